@@ -1,0 +1,3 @@
+export default {
+  test: { include: ['test/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+};

@@ -1,0 +1,18 @@
+/** The sitemap protocol wants every address shorter than 2,048 characters. */
+export const MAX_URL_LENGTH = 2047;
+
+const UNRESERVED = /[\w\-.~]/;
+const ILLEGAL = /%(?![\da-f]{2})|[^\w\-.~!$&'()*+,;=:@/?%]+/gi;
+
+/** Percent-encodes what RFC 3986 forbids in a path or query, and leaves existing escapes as they are spelt. */
+export function escapeIllegal(pathAndQuery: string): string {
+  return pathAndQuery.replace(ILLEGAL, (text) => Buffer.from(text).toString('hex').toUpperCase().replace(/../g, '%$&'));
+}
+
+/** The one spelling of a path and query: legal, in upper-case hex, with no unreserved character escaped. */
+export function normaliseEscapes(pathAndQuery: string): string {
+  return escapeIllegal(pathAndQuery).replace(/%[\da-f]{2}/gi, (code) => {
+    const character = String.fromCharCode(Number.parseInt(code.slice(1), 16));
+    return UNRESERVED.test(character) ? character : code.toUpperCase();
+  });
+}
