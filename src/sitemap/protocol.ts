@@ -1,0 +1,48 @@
+// What sitemaps.org and the search engines fix, for the writer and the checker alike.
+
+export const MAX_FILE_ENTRIES = 50_000;
+/** Counted before compression. */
+export const MAX_FILE_BYTES = 52_428_800;
+/** Baidu's limit, the strictest of the engines'. */
+export const DEFAULT_FILE_BYTES = 10_000_000;
+/** The schema's minimum, which even `http://a.b/` misses. */
+export const MIN_URL_LENGTH = 12;
+
+export const SITEMAP_NAMESPACE = 'http://www.sitemaps.org/schemas/sitemap/0.9';
+
+/** The extensions' namespaces, by their customary prefixes. */
+export const EXTENSION_NAMESPACES = {
+  image: 'http://www.google.com/schemas/sitemap-image/1.1',
+  video: 'http://www.google.com/schemas/sitemap-video/1.1',
+  news: 'http://www.google.com/schemas/sitemap-news/0.9',
+  xhtml: 'http://www.w3.org/1999/xhtml',
+} as const;
+
+const DATE = /^(?!0000)\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])/;
+const TIME = /T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?/;
+const ZONE = /(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00))/;
+const SCHEMA_DATE = new RegExp(`${DATE.source}(?:${TIME.source})?${ZONE.source}?$`);
+const PORTABLE_DATE = new RegExp(`${DATE.source}(?:${TIME.source}${ZONE.source})?$`);
+
+export const DATE_ADVICE = 'write it as 2024-05-01 or 2024-05-01T10:00:00Z';
+
+/** Whether the schemas accept this date. */
+export const isSchemaDate = (text: string): boolean => SCHEMA_DATE.test(text) && dayExists(text);
+
+/** Whether W3C Datetime accepts it too: a time has a zone, and a bare day has none. */
+export const isPortableDate = (text: string): boolean => PORTABLE_DATE.test(text) && dayExists(text);
+
+function dayExists(date: string): boolean {
+  const day = Number(date.slice(8, 10));
+  return day <= 28 || new Date(date.slice(0, 10)).getUTCDate() === day;
+}
+
+/** The folder of a file's URL, which is all that a sitemap there may cover. */
+export const folderOf = (url: string): string => new URL('.', url).href;
+
+/** A value as a message shows it: quoted, on one line, short, and without a password. */
+export function quoted(value: unknown): string {
+  if (typeof value !== 'string') return String(value);
+  const text = value.slice(0, 4096).replace(/(?<=^\s*\w+:\/\/)[^/?#]*@/, '');
+  return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
+}

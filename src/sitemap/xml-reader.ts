@@ -1,0 +1,95 @@
+import { SaxesParser, type SaxesTagNS } from 'saxes';
+
+export type Tag = SaxesTagNS;
+export type TextChunks = Iterable<string> | AsyncIterable<string>;
+
+export interface XmlFault {
+  code: 'xml' | 'escaping' | 'encoding';
+  line: number;
+  message: string;
+  /** Whether the rest of the file was left unread. */
+  isFatal: boolean;
+}
+
+export interface XmlListener {
+  open(tag: Tag, line: number): void;
+  /** An element's text may come in several pieces. */
+  text(text: string): void;
+  close(): void;
+  fault(fault: XmlFault): void;
+}
+
+const MAX_DEPTH = 64;
+// After a bare & the parser would read on to the next semicolon, losing entries and the line of the fault.
+// So each & that starts no built-in entity is swapped for an undefined one, which it reports on the spot.
+const BARE_AMPERSAND = /&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)/g;
+const STAND_IN = '&bare-ampersand;';
+const UNFINISHED_ENTITY = /&#?\w*$/;
+const LONGEST_ENTITY = 32;
+
+/** The faults that the parser reads past without losing its place, by the start of its message. */
+const SURVIVABLE: [string, XmlFault['code'], string][] = [
+  ['undefined entity', 'escaping', 'An & starts no XML entity; write it as &amp;'],
+  ['disallowed character.', 'escaping', 'A control character cannot be part of XML; remove it'],
+  ['malformed character entity', 'escaping', 'A character reference names no XML character; remove it'],
+  [
+    'an XML declaration must be at the start',
+    'xml',
+    'The XML declaration is not at the very start; remove what precedes it',
+  ],
+];
+
+class Stop extends Error {}
+
+const restored = (text: string): string => (text.includes(STAND_IN) ? text.replaceAll(STAND_IN, '&') : text);
+
+export const attributeText = (attribute: { value: string }): string => restored(attribute.value);
+
+/** Parses XML as it arrives, pausing after each chunk. No entity is expanded but XML's own five. */
+export async function* readXml(chunks: TextChunks, listener: XmlListener): AsyncGenerator<void> {
+  const parser = createParser(listener);
+  let carried = '';
+  try {
+    for await (const chunk of chunks) {
+      const text = carried + chunk;
+      carried = UNFINISHED_ENTITY.exec(text.slice(-LONGEST_ENTITY))?.[0] ?? '';
+      parser.write(text.slice(0, text.length - carried.length).replace(BARE_AMPERSAND, STAND_IN));
+      yield;
+    }
+    parser.write(carried).close();
+  } catch (error) {
+    if (!(error instanceof Stop)) throw error;
+    listener.fault({ code: 'xml', line: parser.line, message: error.message, isFatal: true });
+  }
+  yield;
+}
+
+function createParser(listener: XmlListener) {
+  const parser = new SaxesParser({ xmlns: true, position: false });
+  let depth = 0;
+  parser.on('opentag', (tag) => {
+    if (++depth > MAX_DEPTH) throw new Stop(`Elements are nested over ${MAX_DEPTH} deep; close each one`);
+    if (depth === 1) checkEncoding(parser.xmlDecl.encoding, listener);
+    listener.open(tag, parser.line);
+  });
+  parser.on('closetag', () => {
+    depth--;
+    listener.close();
+  });
+  const onText = (text: string) => listener.text(restored(text));
+  parser.on('text', onText);
+  parser.on('cdata', onText);
+  parser.on('error', ({ message: reason }) => {
+    const [, code, message] = SURVIVABLE.find(([start]) => reason.startsWith(start)) ?? [];
+    if (code && message) return listener.fault({ code, line: parser.line, message, isFatal: false });
+    const remedy = reason.startsWith('unclosed tag') ? 'the file may have been cut short' : 'correct it there';
+    throw new Stop(`The XML is malformed (${reason.slice(0, 120).replace(/\.$/, '')}); ${remedy}`);
+  });
+  return parser;
+}
+
+function checkEncoding(declared: string | undefined, listener: XmlListener): void {
+  if (declared === undefined || /^utf-?8$/i.test(declared)) return;
+  const message = `The declared encoding is ${declared.slice(0, 40)}; a sitemap must be UTF-8`;
+  listener.fault({ code: 'encoding', line: 1, message, isFatal: false });
+}
