@@ -1,0 +1,62 @@
+import type { UrlRecord } from '../judge/record.js';
+
+const PLAIN_COLUMNS = [
+  'url',
+  'verdict',
+  'detail',
+  'status',
+  'depth',
+  'from',
+  'inlinks',
+  'title',
+  'lastmod',
+  'lastmodSource',
+  'redirect',
+  'canonical',
+  'orphan',
+  'change',
+] as const satisfies (keyof UrlRecord)[];
+
+// Without the byte order mark, Excel reads the file in the system's legacy encoding.
+const HEADER = `\ufeff${PLAIN_COLUMNS.join(',')},warnings,linkedFrom\r\n`;
+const BLANK_CELLS = ','.repeat(PLAIN_COLUMNS.length);
+
+const MAX_CELL_CHARACTERS = 32_767;
+// Leaves room for the apostrophes that defuse formulas, so that no referrer is ever clipped.
+const MAX_LIST_CHARACTERS = 20_000;
+
+const CONTROLS = /\p{Cc}/gu;
+// Where the list separator is a semicolon, Excel starts a new cell at each one, quoted or not.
+const FORMULA_START = /(^|;)(?=[\s"]{0,64}[=+\-@＝＋－＠]|[\s"]{65})/g;
+const NEEDS_CARE = /^[\s=+\-@＝＋－＠]|[",;\p{Cc}]/u;
+
+function cell(value: string | number | boolean | null): string {
+  if (typeof value !== 'string') return value === null ? '' : String(value);
+  if (value.length <= MAX_CELL_CHARACTERS && !NEEDS_CARE.test(value)) return value;
+  const text = value.replace(CONTROLS, ' ').replace(FORMULA_START, "$1'");
+  const fitted = text.length > MAX_CELL_CHARACTERS ? `${text.slice(0, MAX_CELL_CHARACTERS - 1)}…` : text;
+  return `"${fitted.replaceAll('"', '""')}"`;
+}
+
+/** Spaces part the URLs, since Excel allows only 253 line breaks in a cell. */
+function referrerLists(urls: string[]): string[] {
+  const lists: string[] = [];
+  for (const url of urls) {
+    const last = lists.at(-1);
+    if (last === undefined || last.length + url.length >= MAX_LIST_CHARACTERS) lists.push(url);
+    else lists[lists.length - 1] = `${last} ${url}`;
+  }
+  return lists;
+}
+
+export function* csvLines(records: Iterable<UrlRecord>): Generator<string> {
+  yield HEADER;
+  for (const record of records) {
+    const [referrers = '', ...overflow] = referrerLists(record.linkedFrom);
+    let line = '';
+    for (const column of PLAIN_COLUMNS) line += `${cell(record[column])},`;
+    yield `${line}${cell(record.warnings.join(' | '))},${cell(referrers)}\r\n`;
+    // These rows have no verdict, so counting by verdict stays right.
+    for (const more of overflow) yield `${cell(record.url)},${BLANK_CELLS}${cell(more)}\r\n`;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Change, LastmodSource, UrlRecord } from '../../judge/record.js';
+import { box, type Child, element, list, quoted } from './dom.js';
+import { link, pager, steps } from './parts.js';
+import type { Site } from './site.js';
+import { MEANINGS } from './verdicts.js';
+
+const REFERRERS_PER_PAGE = 15;
+
+const LASTMOD_SOURCES: Record<LastmodSource, string> = {
+  header: 'from the Last-Modified header',
+  page: 'from a date in the page',
+  observed: 'when a crawl saw it change',
+};
+
+export const CHANGES: Record<Change, string> = {
+  broken: 'newly broken',
+  removed: 'removed',
+  added: 'added',
+  changed: 'changed',
+};
+
+function referrers(site: Site, urls: string[]): HTMLElement {
+  const items = element('ul');
+  const pages = pager<string>(items, REFERRERS_PER_PAGE, (url) => element('li', {}, link(site, url)));
+  pages.show(urls);
+  return box('', items, urls.length > REFERRERS_PER_PAGE && pages.node);
+}
+
+function clickPath(site: Site, record: UrlRecord): Child {
+  if (record.depth === null && record.from === null) return 'No link leads here.';
+  return steps(site, site.clickPath(record), (step) => (step.redirect ? 'redirects to' : step.title));
+}
+
+/** All that is known about one URL, shown below its row. */
+export function details(site: Site, record: UrlRecord): HTMLElement {
+  const { lastmod, lastmodSource, warnings, linkedFrom } = record;
+  const facts: Record<string, Child> = {
+    Address: link(site, record.url, record.url),
+    Verdict: MEANINGS[record.verdict][1],
+    Evidence: record.detail && quoted(record.detail),
+    'Redirects to': record.redirect && link(site, record.redirect),
+    'Main address': record.canonical && link(site, record.canonical),
+    'Last modified': lastmod && (lastmodSource ? `${lastmod}, ${LASTMOD_SOURCES[lastmodSource]}` : lastmod),
+    'Since last run': record.change && CHANGES[record.change],
+    Warnings: warnings.length > 0 && list('', warnings.map(quoted)),
+    'Click path': clickPath(site, record),
+    'Linked from': linkedFrom.length > 0 && referrers(site, linkedFrom),
+  };
+  const known = Object.entries(facts).filter(([, value]) => value);
+  return element('dl', {}, ...known.flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]));
+}

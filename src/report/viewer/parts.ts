@@ -1,0 +1,95 @@
+import type { UrlRecord, Verdict } from '../../judge/record.js';
+import { grouped } from '../../words.js';
+import { box, button, type Child, element, present, quoted, soft } from './dom.js';
+import type { Site } from './site.js';
+import { MEANINGS, TONES, type Tone, toneOf } from './verdicts.js';
+
+export interface Section {
+  id: string;
+  title: string;
+  intro: string;
+  body: Child[];
+}
+
+/** Only web addresses become links: a site's `javascript:` or `data:` stays text. */
+export function link(site: Site, url: string, text = site.shorten(url)): HTMLElement {
+  if (!/^https?:\/\//i.test(url)) return quoted(text);
+  return element('a', { href: url, target: '_blank', rel: 'noreferrer' }, quoted(text));
+}
+
+export const badge = (verdict: Verdict): HTMLElement =>
+  element('span', { class: `badge ${toneOf(verdict)}`, title: MEANINGS[verdict][1] }, verdict);
+
+export function toneBar(counts: Record<Tone, number>): HTMLElement {
+  const bar = element('span', { class: 'bar', 'aria-hidden': 'true' });
+  for (const [tone, count] of Object.entries(counts)) {
+    if (count > 0) bar.appendChild(element('span', { class: tone })).style.flexGrow = String(count);
+  }
+  return bar;
+}
+
+export const legend = (): HTMLElement =>
+  element(
+    'ul',
+    { class: 'legend row' },
+    ...Object.entries(TONES).map(([tone, name]) => element('li', { class: tone }, name)),
+  );
+
+const STEPS_AT_EACH_END = 6;
+
+/** URLs in a line, each leading to the next. The middle of a very long line opens on request. */
+export function steps(site: Site, records: UrlRecord[], note: (record: UrlRecord) => string | null): HTMLElement {
+  const step = (record: UrlRecord) =>
+    element('li', { class: toneOf(record.verdict) }, link(site, record.url), ' ', soft(quoted(note(record) ?? '')));
+  const line = element('ol', { class: 'steps', tabindex: '-1' });
+  const middle = records.slice(STEPS_AT_EACH_END, -STEPS_AT_EACH_END);
+  if (middle.length < 2) {
+    line.append(...records.map(step));
+    return line;
+  }
+  const unfold = () => {
+    for (const record of middle) fold.before(step(record));
+    fold.remove();
+    line.focus({ preventScroll: true });
+  };
+  const fold = element('li', {}, button('link', unfold, `${grouped(middle.length)} more steps`));
+  line.append(...records.slice(0, STEPS_AT_EACH_END).map(step), fold, ...records.slice(-STEPS_AT_EACH_END).map(step));
+  return line;
+}
+
+export interface Pager<Item> {
+  node: HTMLElement;
+  show(items: Item[]): void;
+}
+
+/** Keeps one page of items in `target`, so that the document stays small however many there are. */
+export function pager<Item>(target: HTMLElement, pageSize: number, render: (item: Item) => Child): Pager<Item> {
+  let items: Item[] = [];
+  let start = 0;
+  const turnTo = (index: number) => {
+    start = index;
+    const end = Math.min(start + pageSize, items.length);
+    target.replaceChildren(...present(items.slice(start, end).map(render)));
+    status.textContent = end ? `${grouped(start + 1)}–${grouped(end)} of ${grouped(items.length)}` : 'Nothing matches.';
+    // A button that is really disabled would drop the keyboard's focus.
+    previous.setAttribute('aria-disabled', String(start === 0));
+    next.setAttribute('aria-disabled', String(end === items.length));
+    buttons.hidden = items.length <= pageSize;
+  };
+  const turnBy = (step: number) => () => {
+    if (start + step < 0 || start + step >= items.length) return;
+    turnTo(start + step);
+    buttons.scrollIntoView({ block: 'nearest' });
+  };
+  const status = element('span', { class: 'soft', role: 'status' });
+  const previous = button('control', turnBy(-pageSize), 'Previous');
+  const next = button('control', turnBy(pageSize), 'Next');
+  const buttons = box('row', previous, next);
+  return {
+    node: box('pager row spread', status, buttons),
+    show(all) {
+      items = all;
+      turnTo(0);
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import type { Summary, UrlRecord } from '../../judge/record.js';
+import { isDead } from './verdicts.js';
+
+const NON_ASCII_ESCAPES = /(?:%[89a-f][0-9a-f])+/gi;
+const INVISIBLE = /[\p{C}\p{Z}]/u;
+
+/** Shows `caf%C3%A9` as `café`, but leaves escaped what would be invisible or reorder the text. */
+export function readable(url: string): string {
+  if (!url.includes('%')) return url;
+  return url.replace(NON_ASCII_ESCAPES, (escapes) => {
+    try {
+      const text = decodeURIComponent(escapes);
+      return INVISIBLE.test(text) ? escapes : text;
+    } catch {
+      // Bytes in a legacy encoding.
+      return escapes;
+    }
+  });
+}
+
+/** `Map.groupBy`, which browsers from before 2024 lack. */
+export function groupBy<Key>(records: UrlRecord[], keyOf: (record: UrlRecord) => Key): Map<Key, UrlRecord[]> {
+  const groups = new Map<Key, UrlRecord[]>();
+  for (const record of records) {
+    const key = keyOf(record);
+    const group = groups.get(key);
+    if (group) group.push(record);
+    else groups.set(key, [record]);
+  }
+  return groups;
+}
+
+/** The records of a crawl, and the ways from one to another. */
+export class Site {
+  readonly summary: Summary;
+  readonly records: UrlRecord[];
+  /** The origin, with its slash. */
+  readonly root: string;
+  /** All but the links to other sites. */
+  readonly own: UrlRecord[];
+  /** Dead URLs that are linked, and redirects to them, the most linked first. */
+  readonly brokenLinks: UrlRecord[];
+  readonly flagged: UrlRecord[];
+  /** The first URL of each run of redirects, with all the URLs of that run. */
+  readonly chains: Map<UrlRecord, UrlRecord[]>;
+  readonly #byUrl = new Map<string | null, UrlRecord>();
+
+  constructor(summary: Summary, records: UrlRecord[]) {
+    this.summary = summary;
+    this.records = records;
+    this.root = new URL('/', summary.site).href;
+    for (const record of records) this.#byUrl.set(record.url, record);
+    this.own = records.filter((record) => record.verdict !== 'external');
+    this.brokenLinks = records
+      .filter((record) => record.linkedFrom.length > 0 || (isDead(record) && !record.orphan))
+      .sort((a, b) => b.linkedFrom.length - a.linkedFrom.length);
+    this.flagged = records.filter((record) => record.warnings.length > 0);
+    const firsts = records.filter(({ redirect, from, url }) => redirect && this.find(from)?.redirect !== url);
+    this.chains = new Map(firsts.map((first) => [first, this.#follow(first, 'redirect')]));
+  }
+
+  find(url: string | null): UrlRecord | undefined {
+    return this.#byUrl.get(url);
+  }
+
+  /** The site's own URLs are shown without their origin. */
+  shorten(url: string): string {
+    return readable(url.startsWith(this.root) ? url.slice(this.root.length - 1) : url);
+  }
+
+  /** From the start page to the record. */
+  clickPath(record: UrlRecord): UrlRecord[] {
+    return this.#follow(record, 'from').reverse();
+  }
+
+  /** A loop ends with the first URL that comes round again. */
+  #follow(first: UrlRecord, field: 'from' | 'redirect'): UrlRecord[] {
+    const seen = new Set<UrlRecord>();
+    let next: UrlRecord | undefined = first;
+    for (; next && !seen.has(next); next = this.find(next[field])) seen.add(next);
+    return next ? [...seen, next] : [...seen];
+  }
+}
+
+/** Opens the table of all URLs on just these records. */
+export type ShowRecords = (label: string, records: UrlRecord[]) => void;
