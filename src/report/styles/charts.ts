@@ -1,6 +1,7 @@
 export const CHART_STYLES = `
-.charts { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 1rem; align-items: start }
+.charts { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 1rem }
 .chart > h3 + * { margin-bottom: .75rem }
+.chart > h3 + .bar { margin-top: .45rem }
 .bar { display: flex; gap: 1px; height: .7rem; overflow: hidden; border-radius: 3px }
 .bar span { min-width: 2px; background: var(--tone); forced-color-adjust: none }
 .legend { gap: .1rem 1rem; margin-top: .75rem; color: var(--soft); font-size: .82rem }
@@ -22,12 +23,13 @@ export const CHART_STYLES = `
 .crumbs li + li::before { content: "›"; margin-right: .5rem; color: var(--soft) }
 .crumbs [aria-current] { color: var(--ink); font-weight: 600 }
 .tree {
-  display: grid; grid-template-columns: minmax(0, 2fr); grid-auto-columns: minmax(0, 3fr); grid-auto-rows: 2.1rem;
-  gap: 3px 6px; margin-top: .9rem;
+  display: grid; grid-template-columns: minmax(0, 2fr); grid-auto-columns: minmax(0, 3fr); grid-auto-rows: .28rem;
+  column-gap: 6px; margin-top: .9rem;
 }
 .branch {
   display: grid; grid-template: 1fr 4px / minmax(0, 1fr) auto; overflow: hidden; border-radius: 5px; font-size: .86rem;
-  background: color-mix(in srgb, var(--tone) 13%, var(--card)); white-space: nowrap; outline-offset: -2px !important;
+  margin-bottom: 3px; background: color-mix(in srgb, var(--tone) 13%, var(--card));
+  white-space: nowrap; outline-offset: -2px !important;
 }
 .branch:hover { background: color-mix(in srgb, var(--tone) 24%, var(--card)) }
 .branch > bdi, .branch > .soft { overflow: hidden; padding: .3rem .55rem 0; text-overflow: ellipsis }

@@ -74,13 +74,16 @@ footer { padding-block: 2.5rem; color: var(--soft); font-size: .85rem }
 }
 
 .findings { counter-reset: finding }
-.findings > li { display: grid; grid-template-columns: 1.75rem 6fr 5fr; gap: .4rem 1.1rem; padding: 1rem 1.25rem }
+.findings > li { display: grid; grid-template-columns: 1.75rem 3fr 2fr; gap: .4rem 1.1rem; padding: 1rem 1.25rem }
 .findings > li + li { border-top: 1px solid var(--line) }
 .findings > li::before {
   counter-increment: finding; content: counter(finding); height: 1.75rem; border-radius: 50%;
   background: var(--tone); color: var(--card); font-size: .85rem; font-weight: 700; line-height: 1.75rem; text-align: center;
 }
-.examples { min-width: 0; padding-left: 1.1rem; border-left: 1px solid var(--line); font-size: .88rem }
+.examples {
+  display: grid; grid-template-columns: minmax(0, 1fr) auto; align-items: start; align-content: start; column-gap: 1rem;
+  min-width: 0; padding-left: 1.1rem; border-left: 1px solid var(--line); font-size: .88rem;
+}
 .examples li { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .examples li a { outline-offset: -2px }
 .examples .link { font-weight: 600 }

@@ -14,7 +14,7 @@ td { border-top: 1px solid var(--line) }
 .label { width: 8.4rem }
 .prose { width: 26% }
 .clamped { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: 3 }
-.opener { position: relative; width: 100%; padding-left: 1.1rem; user-select: text }
+.opener { position: relative; display: block; width: 100%; padding-left: 1.1rem; user-select: text }
 .opener::before {
   content: ""; position: absolute; top: .45rem; left: 0; width: .4rem; height: .4rem;
   border: solid var(--soft); border-width: 0 1.5px 1.5px 0; rotate: -45deg;
@@ -28,6 +28,7 @@ tr:has([aria-expanded="true"]), .details { background: var(--wash) }
 .details dt { color: var(--soft) }
 .steps li { position: relative; padding: 0 0 .3rem 1.1rem }
 .steps li::before, .steps li:not(:last-child)::after { content: ""; position: absolute; background: var(--tone, var(--soft)) }
+.steps .soft { margin-left: .35rem }
 .steps li::before { top: .4rem; left: 0; width: 8px; height: 8px; border-radius: 50% }
 .steps li:not(:last-child)::after { top: 1rem; bottom: -.3rem; left: 3.5px; width: 1px; opacity: .5 }
 .pager { padding: .6rem 1.25rem; border-top: 1px solid var(--line); font-size: .85rem }

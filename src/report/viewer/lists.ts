@@ -60,7 +60,7 @@ function traps(site: Site): Section | null {
       'li',
       { class: 'doubtful' },
       box('', element('h3', {}, quoted(site.shorten(pattern))), soft(quoted(evidence))),
-      box('examples', `${counted(urls, 'URL')} left out, such as`, list('', [link(site, example)])),
+      box('examples', list('', [`${counted(urls, 'URL')} left out, such as`, link(site, example)])),
     ),
   );
   return {

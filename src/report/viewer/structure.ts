@@ -2,11 +2,10 @@ import { counted, grouped } from '../../words.js';
 import { box, button, element, list, quoted, soft } from './dom.js';
 import { legend, type Section, toneBar } from './parts.js';
 import type { ShowRecords, Site } from './site.js';
-import { type Branch, clickTree, folderTree, type Tile, tiles } from './tree.js';
+import { type Branch, clickTree, folderTree, MIN_TILE_ROWS, type Tile, tiles } from './tree.js';
 import { countTones, TONES, type Tone } from './verdicts.js';
 
-const MAX_ROWS = 15;
-const MIN_ROWS = 2;
+const MAX_TILES_HIGH = 16;
 
 const TREES = { 'By folder': folderTree, 'By click path': clickTree };
 
@@ -37,7 +36,7 @@ function draw(frame: HTMLElement, trail: Branch[], showRecords: ShowRecords): vo
     button('link', () => zoom(trail.slice(0, index + 1)), quoted(branch.name)),
   );
   crumbs[crumbs.length - 1].setAttribute('aria-current', 'true');
-  const rows = top.children().length > 0 ? Math.min(MAX_ROWS, top.records.length) : MIN_ROWS;
+  const rows = MIN_TILE_ROWS * (top.children().length > 0 ? Math.min(MAX_TILES_HIGH, top.records.length) : 2);
   const placed = tiles({ path: [], branch: top, row: 0, rows });
   const showAll = button('link', () => show(top), `List ${counted(top.records.length, 'URL')} →`);
   frame.replaceChildren(

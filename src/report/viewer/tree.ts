@@ -41,7 +41,8 @@ function segmentAt(url: string, offset: number): string {
 function folder(site: Site, name: string, records: UrlRecord[], offset: number): Branch {
   const children = () => {
     const groups = groupBy(records, ({ url }) => segmentAt(url, offset));
-    const pages = groups.get('') ?? [];
+    // The folder's tile stands for its own index page.
+    const pages = (groups.get('') ?? []).filter(({ url }) => url.length > offset);
     const folders: Branch[] = [];
     for (const [segment, members] of groups) {
       if (!segment) continue;
@@ -95,23 +96,36 @@ export interface Tile {
   rows: number;
 }
 
+/** The height that a name needs. */
+export const MIN_TILE_ROWS = 8;
 const MAX_LEVELS = 3;
-// The rows that are not handed out one to a child show which children are the large ones.
-const SHARE_OF_ROWS_FOR_NAMES = 0.65;
+// Some height is held back from the names, to show which children are the large ones.
+const SHARE_OF_ROWS_FOR_NAMES = 0.7;
 
-/** Lays a branch out as an icicle chart: each child gets a row, and the spare rows go by size. */
+/** Shares rows out by size. The smallest choose first, as they may need more than their share. */
+function heights(branches: Branch[], rows: number): Map<Branch, number> {
+  const shares = new Map<Branch, number>();
+  let rowsLeft = rows;
+  let urlsLeft = branches.reduce((sum, branch) => sum + branch.records.length, 0);
+  for (const branch of largestFirst([...branches]).reverse()) {
+    const share = Math.max(MIN_TILE_ROWS, Math.floor((rowsLeft * branch.records.length) / urlsLeft));
+    shares.set(branch, share);
+    rowsLeft -= share;
+    urlsLeft -= branch.records.length;
+  }
+  return shares;
+}
+
+/** Lays a branch out as an icicle chart, each tile followed by those inside it. */
 export function tiles(tile: Tile): Tile[] {
   if (tile.path.length === MAX_LEVELS) return [tile];
-  const children = fitted(tile.branch.children(), Math.ceil(tile.rows * SHARE_OF_ROWS_FOR_NAMES));
-  const spareRows = tile.rows - children.length;
-  const total = children.reduce((sum, child) => sum + child.records.length, 0);
+  const room = Math.ceil(Math.floor(tile.rows / MIN_TILE_ROWS) * SHARE_OF_ROWS_FOR_NAMES);
+  const children = fitted(tile.branch.children(), room);
+  const shares = heights(children, tile.rows);
   let row = tile.row;
-  let passed = 0;
-  const placed = children.flatMap((branch, index) => {
-    passed += branch.records.length;
-    const end = tile.row + index + 1 + Math.round((spareRows * passed) / total);
-    const child = { path: [...tile.path, branch], branch, row, rows: end - row };
-    row = end;
+  const placed = children.flatMap((branch) => {
+    const child = { path: [...tile.path, branch], branch, row, rows: shares.get(branch) ?? 0 };
+    row += child.rows;
     return branch.bundle ? [child] : tiles(child);
   });
   return [tile, ...placed];

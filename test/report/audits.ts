@@ -1,0 +1,59 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { VERDICTS } from '../../src/judge/record.js';
+
+export const ORIGIN = 'https://site.test';
+
+export const at = (path) => ORIGIN + path;
+
+/** A listed page one click from the start, unless `fields` says otherwise. */
+export const record = (path, fields = {}) => ({
+  url: at(path),
+  verdict: 'listed',
+  detail: 'answers 200',
+  status: 200,
+  depth: path === '/' ? 0 : 1,
+  from: path === '/' ? null : at('/'),
+  inlinks: 1,
+  title: null,
+  lastmod: null,
+  lastmodSource: null,
+  redirect: null,
+  canonical: null,
+  orphan: false,
+  change: null,
+  warnings: [],
+  linkedFrom: [],
+  ...fields,
+});
+
+export const pages = (count, prefix = '/page-') => Array.from({ length: count }, (_, n) => record(prefix + n));
+
+export const audit = (records, summary = {}) => ({
+  records: () => records,
+  summary: {
+    site: at('/'),
+    urls: records.length,
+    verdicts: Object.fromEntries(VERDICTS.map((name) => [name, records.filter((r) => r.verdict === name).length])),
+    flagged: records.filter((r) => r.warnings.length > 0).length,
+    diagnoses: [],
+    traps: [],
+    cutShort: null,
+    orphans: null,
+    changes: null,
+    requests: records.length,
+    bytes: 1000,
+    seconds: 1,
+    crawledAt: '2024-05-01T12:00:00Z',
+    ...summary,
+  },
+});
+
+/** A path in a folder that goes when the test ends. */
+export function scratchPath(name) {
+  const folder = mkdtempSync(join(tmpdir(), 'sitewalk-report-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return join(folder, name);
+}
