@@ -25,3 +25,6 @@ export const rootOf = (url: string): string => url.slice(0, url.indexOf('/', 'ht
 export const isWebUrl = (location: string): boolean => /^https?:\/\//i.test(location);
 
 export const URL_ADVICE = 'give a full http or https URL without credentials';
+
+/** Whether a value in a list of pages is a URL or a root-relative path, on one line. */
+export const isListable = (value: string): boolean => /^(?:https?:\/\/[^/\s]|\/(?!\/))[^\t\r\n]*$/i.test(value);

@@ -14,16 +14,18 @@ export interface XmlFault {
 export interface XmlListener {
   open(tag: Tag, line: number): void;
   /** An element's text may come in several pieces. */
-  text(text: string): void;
+  text(text: string, line: number, isCdata: boolean): void;
   close(): void;
   fault(fault: XmlFault): void;
 }
 
 const MAX_DEPTH = 64;
+/** Several on every entry of a full file; beyond that it is not text that escaping would mend. */
+const MAX_FAULTS = 250_000;
 // After a bare & the parser would read on to the next semicolon, losing entries and the line of the fault.
 // So each & that starts no built-in entity is swapped for an undefined one, which it reports on the spot.
 const BARE_AMPERSAND = /&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)/g;
-const STAND_IN = '&bare-ampersand;';
+const STAND_IN = '&_;';
 const UNFINISHED_ENTITY = /&#?\w*$/;
 const LONGEST_ENTITY = 32;
 
@@ -67,6 +69,7 @@ export async function* readXml(chunks: TextChunks, listener: XmlListener): Async
 function createParser(listener: XmlListener) {
   const parser = new SaxesParser({ xmlns: true, position: false });
   let depth = 0;
+  let faults = 0;
   parser.on('opentag', (tag) => {
     if (++depth > MAX_DEPTH) throw new Stop(`Elements are nested over ${MAX_DEPTH} deep; close each one`);
     if (depth === 1) checkEncoding(parser.xmlDecl.encoding, listener);
@@ -76,10 +79,15 @@ function createParser(listener: XmlListener) {
     depth--;
     listener.close();
   });
-  const onText = (text: string) => listener.text(restored(text));
-  parser.on('text', onText);
-  parser.on('cdata', onText);
+  parser.on('text', (text) => listener.text(restored(text), parser.line, false));
+  parser.on('cdata', (text) => listener.text(restored(text), parser.line, true));
+  parser.on('doctype', (declaration) => {
+    if (/^\s+[\w:.-]+\s*$/.test(declaration)) return;
+    const message = 'A sitemap takes no DOCTYPE, and nothing that one declares is read; remove it';
+    listener.fault({ code: 'xml', line: parser.line, message, isFatal: false });
+  });
   parser.on('error', ({ message: reason }) => {
+    if (++faults > MAX_FAULTS) throw new Stop('There are too many faults to read on; correct those above');
     const [, code, message] = SURVIVABLE.find(([start]) => reason.startsWith(start)) ?? [];
     if (code && message) return listener.fault({ code, line: parser.line, message, isFatal: false });
     const remedy = reason.startsWith('unclosed tag') ? 'the file may have been cut short' : 'correct it there';

@@ -1,0 +1,63 @@
+export type ProblemCode =
+  | 'xml'
+  | 'escaping'
+  | 'encoding'
+  | 'gzip'
+  | 'root'
+  | 'namespace'
+  | 'unknown-tag'
+  | 'order'
+  | 'missing'
+  | 'attribute'
+  | 'stray-text'
+  | 'url'
+  | 'date'
+  | 'value'
+  | 'too-large'
+  | 'too-many'
+  | 'foreign-host'
+  | 'folder'
+  | 'duplicate'
+  | 'nested-index'
+  | 'unreadable';
+
+export interface Finding {
+  severity: 'error' | 'warning';
+  code: ProblemCode;
+  message: string;
+}
+
+export interface Problem extends Finding {
+  /** A path or a URL. */
+  file: string;
+  line: number;
+}
+
+/** Records a finding in the file that is being read. */
+export type Report = (finding: Finding, line: number) => void;
+
+export const error = (code: ProblemCode, message: string): Finding => ({ severity: 'error', code, message });
+export const warning = (code: ProblemCode, message: string): Finding => ({ severity: 'warning', code, message });
+
+/** One fault of a generator repeats on every line, and must not crowd out the others. */
+const MAX_PROBLEMS_PER_KIND = 20;
+
+/** Counts every finding, and keeps the first few of each kind. */
+export class Findings {
+  errors = 0;
+  warnings = 0;
+  readonly problems: Problem[] = [];
+  readonly #counts = new Map<string, number>();
+
+  reporterFor(file: string): Report {
+    return ({ severity, code, message }, line) => {
+      if (severity === 'error') this.errors++;
+      else this.warnings++;
+      const kind = `${severity} ${code}`;
+      const count = this.#counts.get(kind) ?? 0;
+      if (count === MAX_PROBLEMS_PER_KIND) return;
+      this.#counts.set(kind, count + 1);
+      this.problems.push({ file, line, severity, code, message: `${message}.` });
+    };
+  }
+}
