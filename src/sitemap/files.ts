@@ -33,16 +33,24 @@ export function stageFile(path: string, chunks: Chunks): Promise<StagedFile> {
     const target = await followLinks(path);
     await mkdir(dirname(target), { recursive: true });
     const temporary = temporaryPathIn(dirname(target));
-    const discard = () => rm(temporary, { force: true });
+    const staged = pendingRename(temporary, target, path);
     try {
       await writeChunks(temporary, chunks, { flags: 'wx', flush: true, mode: existing?.mode });
       if (existing) await copyPermissions(existing, temporary);
     } catch (error) {
-      await discard();
+      await staged.discard();
       throw error;
     }
-    return { commit: () => explained(path, () => rename(temporary, target)), discard };
+    return staged;
   });
+}
+
+/** Closures made inside `stageFile` would keep every staged file's content in memory. */
+function pendingRename(temporary: string, target: string, path: string): StagedFile {
+  return {
+    commit: () => explained(path, () => rename(temporary, target)),
+    discard: () => rm(temporary, { force: true }),
+  };
 }
 
 /** Throws what `replaceFile` would throw, and leaves nothing behind. */
