@@ -1,0 +1,204 @@
+import { parseHttpDate } from '../fetch/dates.js';
+import { header, isRedirect, isUnanswered, locationOf, MAX_REDIRECTS, type Reply } from '../fetch/reply.js';
+import { type PageFacts, TRAIT } from '../page/facts.js';
+import { hashOf } from '../page/hash.js';
+import type { LinkKind } from '../page/markup.js';
+import type { Readers } from '../page/readers.js';
+import type { AddressBook } from '../store/address-book.js';
+import { type Answer, type Id, isReadable, type Kind, packLink } from '../store/answer.js';
+import { type Address, type Addresses, isWeb } from '../url/address.js';
+import { credibleDates } from './modified.js';
+import { describeReply, type Requester } from './requester.js';
+import { signalsOf, sourceOf } from './source.js';
+
+export interface AnswererParts {
+  requester: Requester;
+  readers: Readers;
+  addresses: Addresses;
+  book: AddressBook;
+  /** Replies that came while finding the site, by path and query. Each is used once. */
+  preloaded: Map<string, Reply>;
+  cookieVersion(): number;
+  /** False when a 304 would prove nothing, as on a page that scripts build. */
+  conditional: boolean;
+}
+
+function plainAnswer(kind: Kind, reply: Reply, detail?: string): Answer {
+  return {
+    kind,
+    status: reply.status,
+    traits: 0,
+    target: undefined,
+    fingerprint: 0,
+    modified: undefined,
+    fetchedAt: Math.floor(reply.sentAt / 1000),
+    title: undefined,
+    etag: undefined,
+    lastModified: undefined,
+    notes: detail === undefined ? undefined : { detail },
+    links: [],
+    shapes: undefined,
+    extras: undefined,
+    content: undefined,
+  };
+}
+
+function validators({ etag, lastModified }: Answer): Record<string, string> | undefined {
+  const headers: Record<string, string> = {};
+  // Apache adds "-gzip" to an ETag and then fails to recognise it.
+  if (etag) headers['if-none-match'] = etag.endsWith('-gzip"') ? `${etag}, ${etag.replace('-gzip"', '"')}` : etag;
+  if (lastModified) headers['if-modified-since'] = lastModified;
+  return etag || lastModified ? headers : undefined;
+}
+
+/** The headers that change a verdict, as one text. Hints such as preload vary, and are left out. */
+function signalText(reply: Reply): string | undefined {
+  const signals = signalsOf(reply.headers);
+  const links = signals?.link.filter((line) => /canonical|hreflang|next|prev/i.test(line)) ?? [];
+  return (signals && [...signals.robots, ...links, ...signals.refresh].join('\n')) || undefined;
+}
+
+/** A validator that can be sent back as it came. */
+function echoable(reply: Reply, name: string): string | undefined {
+  const value = header(reply.headers, name);
+  return value && /^[ -~]{1,200}$/.test(value) ? value : undefined;
+}
+
+/** Asks the site for one address, and turns the reply into the facts that are stored. */
+export class Answerer {
+  readonly #parts: AnswererParts;
+  /** For each id, the number of the last page that linked to it. */
+  readonly #linkedBy: number[] = [];
+  #pages = 0;
+
+  constructor(parts: AnswererParts) {
+    this.#parts = parts;
+  }
+
+  /** Returns `stored` itself when the server says that it still holds. */
+  async answer(address: Address, stored?: Answer, firstSpelling: string = address): Promise<Answer> {
+    const { requester, addresses, preloaded, cookieVersion, conditional } = this.#parts;
+    const { origin } = addresses.names;
+    let headers = stored && conditional && isReadable(stored.kind) ? validators(stored) : undefined;
+    let path = firstSpelling;
+    for (let hops = 0; ; hops++) {
+      const cookies = cookieVersion();
+      const reply =
+        (preloaded.size > 0 && this.#takePreloaded(path)) ||
+        (await requester.get({ origin, path, read: 'pages', headers }));
+      if (reply.status === 304 && headers) {
+        if (signalText(reply) === stored?.notes?.signals && path === (stored?.notes?.spelling ?? address))
+          return stored as Answer;
+        headers = undefined;
+        continue;
+      }
+      // A redirect to the same address is the server's choice of spelling, or its way to set a cookie.
+      const location = isRedirect(reply.status) ? locationOf(reply, origin + path) : null;
+      const next =
+        location?.origin === origin && addresses.of(location) === address
+          ? location.pathname + location.search
+          : undefined;
+      if (next !== undefined && hops < MAX_REDIRECTS && (next !== path || cookieVersion() !== cookies)) {
+        path = next;
+        continue;
+      }
+      const answer =
+        reply.status === 200 && !reply.failure
+          ? await this.#read(address, reply)
+          : this.#unread(address, reply, location);
+      const spelling = path === address ? address : addresses.spelling(new URL(origin + path));
+      if (spelling !== address && isReadable(answer.kind)) answer.notes = { ...answer.notes, spelling };
+      return answer;
+    }
+  }
+
+  /** What an address leads to, without storing anything. */
+  async peek(address: Address): Promise<PageFacts | undefined> {
+    const { requester, addresses, readers } = this.#parts;
+    const reply = await requester.get({ origin: addresses.names.origin, path: address, read: 'pages' });
+    return reply.status === 200 && reply.body ? readers.read(sourceOf(address, reply).source) : undefined;
+  }
+
+  #takePreloaded(path: string): Reply | undefined {
+    const reply = this.#parts.preloaded.get(path);
+    this.#parts.preloaded.delete(path);
+    return reply;
+  }
+
+  #unread(address: Address, reply: Reply, location: URL | null): Answer {
+    const { addresses, book } = this.#parts;
+    if (isUnanswered(reply)) return plainAnswer('unanswered', reply, describeReply(reply));
+    if (reply.failure) return plainAnswer('too-large', reply, describeReply(reply));
+    if (reply.status < 300) return plainAnswer('other', reply, describeReply(reply));
+    if (!isRedirect(reply.status)) return plainAnswer('error', reply, describeReply(reply));
+    if (!location) return plainAnswer('error', reply, 'it redirects, but names no valid URL');
+    if (!isWeb(location)) return plainAnswer('other', reply, `it redirects to a ${location.protocol} address`);
+    const target = addresses.of(location);
+    // The same page on a twin origin: it has moved there, and the crawl stays here.
+    const leaves = target === address && location.origin !== addresses.names.origin;
+    const answer = plainAnswer('redirect', reply);
+    answer.target = book.id(leaves ? location.origin + location.pathname + location.search : target);
+    return answer;
+  }
+
+  async #read(address: Address, reply: Reply): Promise<Answer> {
+    const { book, readers } = this.#parts;
+    const { kind, type, source } = sourceOf(address, reply);
+    if (kind === 'other')
+      return plainAnswer(kind, reply, type ? `its type is ${type}` : 'it has no type, and is not HTML');
+    const isCredible = credibleDates(reply, Date.now());
+    const facts = await readers.read(source);
+    if (facts.tooLarge) return plainAnswer('too-large', reply, facts.tooLarge);
+
+    const answer = plainAnswer(facts.redirect === undefined ? kind : 'redirect', reply);
+    const target = facts.redirect ?? facts.canonical;
+    if (target !== undefined) answer.target = book.id(target);
+    answer.title = facts.title;
+    if (answer.kind === 'redirect') return answer;
+
+    answer.traits = facts.traits;
+    answer.fingerprint = facts.fingerprint;
+    answer.links = this.#pack(facts.links);
+    answer.shapes = facts.shapes;
+    answer.extras = facts.extras;
+    answer.content = kind === 'document' ? documentContent(address, reply) : facts.content;
+    const signals = source.signals && signalText(reply);
+    if (signals || facts.spellings) answer.notes = { signals, spellings: facts.spellings };
+    addDates(answer, reply, facts, isCredible);
+    return answer;
+  }
+
+  /** Each address once, by the best kind of link to it. */
+  #pack(links: PageFacts['links']): number[] {
+    const { book } = this.#parts;
+    const page = ++this.#pages;
+    const packed: number[] = [];
+    for (let kind = 0; kind < links.length; kind++) {
+      for (const address of links[kind] as Address[]) {
+        const id: Id = book.id(address);
+        while (this.#linkedBy.length <= id) this.#linkedBy.push(0);
+        if (this.#linkedBy[id] === page) continue;
+        this.#linkedBy[id] = page;
+        packed.push(packLink(id, kind as LinkKind));
+      }
+    }
+    return packed;
+  }
+}
+
+/** A document's body is not downloaded, so its length stands for its content. */
+function documentContent(address: Address, { headers }: Reply): number[] {
+  const version = header(headers, 'content-length') ?? header(headers, 'last-modified') ?? header(headers, 'etag');
+  return [1, hashOf(`${address} ${version}`), hashOf(address)];
+}
+
+function addDates(answer: Answer, reply: Reply, facts: PageFacts, isCredible: (date: number) => boolean): void {
+  const stated = parseHttpDate(header(reply.headers, 'last-modified'));
+  const fromHeader = stated !== undefined && isCredible(stated);
+  const date = fromHeader ? stated : facts.dates.find(isCredible);
+  if (date !== undefined) answer.modified = Math.floor(date / 1000);
+  if (date !== undefined && !fromHeader) answer.traits |= TRAIT.datedByPage;
+  answer.etag = echoable(reply, 'etag');
+  // A date that is only the clock, or an epoch that every build repeats, would get a 304 for a changed page.
+  if (fromHeader) answer.lastModified = echoable(reply, 'last-modified');
+}

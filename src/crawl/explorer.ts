@@ -1,0 +1,150 @@
+import { MAX_REDIRECTS } from '../fetch/reply.js';
+import { hashOf } from '../page/hash.js';
+import { LINK } from '../page/markup.js';
+import type { Policy } from '../rules/policy.js';
+import { type Cut, isUnlistable, type Step, type Trail, Trails } from '../rules/traps.js';
+import { formOf } from '../rules/variants.js';
+import type { AddressBook } from '../store/address-book.js';
+import { type Answer, type Id, isReadable, linkId, linkKind } from '../store/answer.js';
+import type { Address } from '../url/address.js';
+import { Frontier, STATE } from './frontier.js';
+import { type Prober, TrapWatch } from './trap-watch.js';
+
+/** A URL to fetch, and how it was reached. */
+export interface Visit {
+  id: Id;
+  address: Address;
+  referrer: Trail | undefined;
+  /** It has a query, only nofollow links lead to it, and no page of its form was reached normally. */
+  doubtful: boolean;
+}
+
+/** Decides what to fetch next, from the links of what has been fetched. */
+export class Explorer {
+  readonly frontier: Frontier;
+  /** Off for a crawl of a fixed list. */
+  followsLinks = true;
+  readonly #book: AddressBook;
+  readonly #policy: Policy;
+  readonly #trails = new Trails();
+  readonly #watch: TrapWatch;
+  readonly #usualForms = new Set<number>();
+  /** How many redirects in a row led to a waiting URL. */
+  readonly #hops = new Map<Id, number>();
+
+  constructor(book: AddressBook, policy: Policy, peek: Prober['peek']) {
+    const { maxDepth, maxPages } = policy.settings;
+    this.#book = book;
+    this.#policy = policy;
+    this.frontier = new Frontier(book, maxDepth !== undefined || maxPages !== undefined);
+    this.#watch = new TrapWatch({
+      peek: async (address) => (policy.refusal(address) ? undefined : peek(address)),
+      isUnseen: (address) =>
+        this.frontier.state(book.find(address) ?? book.size) === STATE.unseen && !policy.refusal(address),
+    });
+  }
+
+  get cuts(): Cut[] {
+    return this.#watch.cuts;
+  }
+
+  /** Adds URLs that no link has to lead to. */
+  addRoots(ids: Iterable<Id>): void {
+    this.frontier.depth = 0;
+    for (const id of ids) if (this.frontier.state(id) === STATE.unseen) this.#offer(id, undefined, false, 0);
+  }
+
+  next(): Visit | undefined {
+    for (let id = this.frontier.take(); id !== undefined; id = this.frontier.take()) {
+      const address = this.#book.address(id);
+      const referrer = this.frontier.referrer(id);
+      const form = address.includes('?') ? hashOf(formOf(address)) : undefined;
+      const usual = this.frontier.state(id) === STATE.queued;
+      if (usual && form !== undefined) this.#usualForms.add(form);
+      const doubtful = !usual && form !== undefined && !this.#usualForms.has(form);
+      const stopped = this.#watch.stops(address, referrer, doubtful);
+      this.frontier.set(id, stopped ? STATE.parked : STATE.done);
+      this.frontier.setReferrer(id, undefined);
+      if (!stopped) return { id, address, referrer, doubtful };
+    }
+    return undefined;
+  }
+
+  /** Queues what an answer leads to. Returns a promise while a possible trap is being probed. */
+  explore(visit: Visit, answer: Answer): Promise<void> | undefined {
+    const hops = this.#hops.get(visit.id) ?? 0;
+    this.#hops.delete(visit.id);
+    if (answer.kind === 'redirect' && hops < MAX_REDIRECTS) {
+      const target = answer.target as Id;
+      if (this.frontier.state(target) === STATE.unseen) this.#hops.set(target, hops + 1);
+      this.#offer(target, visit.referrer, visit.doubtful, 0);
+    }
+    if (!isReadable(answer.kind)) return undefined;
+
+    const step = this.#step(visit, answer, this.#follows(answer.traits) ? answer.links : []);
+    const trail = this.#trails.follow(visit.referrer, step);
+    const probe = this.#policy.obeys('traps') ? this.#watch.observe(trail, step) : undefined;
+    if (probe) return probe.then(() => this.#offerAll(answer, trail));
+    this.#offerAll(answer, trail);
+    return undefined;
+  }
+
+  #follows(traits: number): boolean {
+    return this.followsLinks && !(traits & this.#policy.nofollow);
+  }
+
+  #step({ id, address, doubtful: reachedDoubtfully }: Visit, answer: Answer, links: number[]): Step {
+    const { traits, target, fingerprint, shapes } = answer;
+    const unseen: Address[] = [];
+    for (let index = 0; shapes && index < links.length; index++) {
+      const link = links[index] as number;
+      if (this.frontier.state(linkId(link)) !== STATE.unseen || this.#policy.kindOf(linkKind(link)) !== LINK.plain)
+        continue;
+      const linked = this.#book.address(linkId(link));
+      if (!this.#policy.refusal(linked)) unseen.push(linked);
+    }
+    const doubtful = reachedDoubtfully && target !== id;
+    return {
+      address,
+      fingerprint,
+      shapes,
+      unlistable: doubtful || isUnlistable(this.#policy, traits, target !== undefined && target !== id),
+      doubtful,
+      links: () => Array.from(links, (link) => this.#book.address(linkId(link))),
+      unseen,
+    };
+  }
+
+  #offerAll({ links, target: canonical, traits }: Answer, trail: Trail): void {
+    const { frontier } = this;
+    const goesDeeper = frontier.depth !== this.#policy.settings.maxDepth;
+    if (canonical !== undefined && goesDeeper) this.#offer(canonical, trail, false, 1);
+    const follows = goesDeeper && this.#follows(traits);
+    for (const link of links) {
+      const state = frontier.state(linkId(link));
+      if (state >= STATE.refused) continue;
+      const kind = this.#policy.kindOf(linkKind(link));
+      if (follows && kind !== LINK.action)
+        this.#offer(linkId(link), trail, trail.doubtful || kind === LINK.nofollow, 1);
+      else if (state === STATE.unseen) frontier.set(linkId(link), STATE.parked);
+    }
+  }
+
+  #offer(id: Id, referrer: Trail | undefined, nofollow: boolean, clicks: 0 | 1): void {
+    const { frontier } = this;
+    const state = frontier.state(id);
+    if (state >= STATE.refused) return;
+    if (state === STATE.unseen && this.#policy.refusal(this.#book.address(id))) {
+      frontier.set(id, STATE.refused);
+      return;
+    }
+    const isNew = state === STATE.unseen || state === STATE.parked;
+    // Of several referrers, the least like a trap counts.
+    if (isNew || (frontier.referrer(id)?.staleHops ?? 0) > (referrer?.staleHops ?? 0))
+      frontier.setReferrer(id, referrer);
+    if (state === STATE.released && !nofollow) frontier.set(id, STATE.queued);
+    else if (isNew || clicks === 0 || (state === STATE.deferred && !nofollow)) {
+      frontier.add(id, nofollow && state !== STATE.queued ? STATE.deferred : STATE.queued, clicks);
+    }
+  }
+}

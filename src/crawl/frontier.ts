@@ -1,0 +1,100 @@
+import type { Trail } from '../rules/traps.js';
+import type { AddressBook } from '../store/address-book.js';
+import type { Id } from '../store/answer.js';
+
+export const STATE = {
+  unseen: 0,
+  queued: 1,
+  /** Only nofollow links lead to it, so it waits until all else is done. */
+  deferred: 2,
+  /** Queued, still with only nofollow links to it. */
+  released: 3,
+  /** Seen but not wanted, until a better link turns up. */
+  parked: 4,
+  refused: 5,
+  done: 6,
+} as const;
+export type State = (typeof STATE)[keyof typeof STATE];
+
+/**
+ * The URLs that wait to be fetched, as plain numbers. In layers, one depth is finished before the next
+ * begins, each in the order of its addresses: a little slower, but a limit then always cuts at the same place.
+ */
+export class Frontier {
+  /** The depth that is being crawled, when in layers. */
+  depth = 0;
+  /** How many URLs wait. */
+  size = 0;
+  readonly #book: AddressBook;
+  readonly #layered: boolean;
+  #states = new Uint8Array(1024);
+  readonly #referrers: (Trail | undefined)[] = [];
+  #current: Id[] = [];
+  #position = 0;
+  #redirected: Id[] = [];
+  #deeper: Id[] = [];
+  #deferred: Id[] = [];
+
+  constructor(book: AddressBook, layered: boolean) {
+    this.#book = book;
+    this.#layered = layered;
+  }
+
+  state(id: Id): State {
+    return (this.#states[id] ?? STATE.unseen) as State;
+  }
+
+  set(id: Id, state: State): void {
+    if (id >= this.#states.length) {
+      const larger = new Uint8Array(id * 2);
+      larger.set(this.#states);
+      this.#states = larger;
+    }
+    this.size += Number(isWaiting(state)) - Number(isWaiting(this.state(id)));
+    this.#states[id] = state;
+  }
+
+  /** The trail of the page that led to a waiting URL. */
+  referrer(id: Id): Trail | undefined {
+    return this.#referrers[id];
+  }
+
+  setReferrer(id: Id, trail: Trail | undefined): void {
+    while (this.#referrers.length < id) this.#referrers.push(undefined);
+    this.#referrers[id] = trail;
+  }
+
+  /** `clicks` is 0 for a start URL or a redirect's target. Adding a waiting URL again can only bring it forward. */
+  add(id: Id, state: typeof STATE.queued | typeof STATE.deferred, clicks: 0 | 1): void {
+    this.set(id, state);
+    if (this.#layered) (clicks ? this.#deeper : this.#redirected).push(id);
+    else (state === STATE.deferred ? this.#deferred : this.#current).push(id);
+  }
+
+  /** The next URL of the current batch. The caller gives it a new state. */
+  take(): Id | undefined {
+    while (this.#position < this.#current.length) {
+      const id = this.#current[this.#position++] as Id;
+      const state = this.state(id);
+      if (state === STATE.queued || state === STATE.released) return id;
+    }
+    return undefined;
+  }
+
+  /** Starts the next batch, once nothing is in flight. Returns false when there is none. */
+  advance(): boolean {
+    let batch = this.#redirected.splice(0);
+    if (batch.length === 0) batch = this.#deferred.splice(0);
+    if (batch.length === 0 && this.#deeper.length > 0) {
+      this.depth++;
+      for (const id of this.#deeper.splice(0)) (this.state(id) === STATE.deferred ? this.#deferred : batch).push(id);
+      if (batch.length === 0) batch = this.#deferred.splice(0);
+    }
+    for (const id of batch) if (this.state(id) === STATE.deferred) this.set(id, STATE.released);
+    this.#current = batch.sort((a, b) => (this.#book.address(a) < this.#book.address(b) ? -1 : 1));
+    this.#position = 0;
+    return batch.length > 0;
+  }
+}
+
+const isWaiting = (state: State): boolean => state >= STATE.queued && state <= STATE.released;

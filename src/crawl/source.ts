@@ -1,0 +1,39 @@
+import { kindOfBody, mediaOf } from '../fetch/media.js';
+import { escapeHeaderBytes, type Headers, headerLines, type Reply } from '../fetch/reply.js';
+import { collect } from '../page/collector.js';
+import type { Markup } from '../page/markup.js';
+import { type Signals, type Source, textOf } from '../page/reader.js';
+import type { Address } from '../url/address.js';
+
+const NO_BODY = new Uint8Array();
+
+export function signalsOf(headers: Headers): Signals | undefined {
+  if (!headers['x-robots-tag'] && !headers.link && !headers.refresh) return undefined;
+  const lines = (name: string): string[] => headerLines(headers, name).map(escapeHeaderBytes);
+  return { robots: lines('x-robots-tag'), link: lines('link'), refresh: lines('refresh') };
+}
+
+/** What a 200 holds, and the part of it that the page reader needs. */
+export function sourceOf(
+  address: Address,
+  { headers, body }: Reply,
+): { kind: 'page' | 'document' | 'other'; type: string; source: Source } {
+  const { kind: stated, type, charset } = mediaOf(headers);
+  const found = stated === 'unknown' ? (body ? kindOfBody(body) : 'other') : stated;
+  const kind = found === 'html' || found === 'xhtml' ? 'page' : found;
+  const source = {
+    address,
+    body: (kind === 'page' && body) || NO_BODY,
+    xhtml: found === 'xhtml',
+    charset,
+    signals: signalsOf(headers),
+  };
+  return { kind, type, source };
+}
+
+/** The markup of a reply that is a page, for the few that are looked at before the crawl. */
+export function markupOf(reply: Reply): Markup | undefined {
+  if (reply.status !== 200 || !reply.body) return undefined;
+  const { kind, source } = sourceOf('/', reply);
+  return kind === 'page' ? collect(textOf(source), { xhtml: source.xhtml, keepBlocks: true }) : undefined;
+}

@@ -1,0 +1,98 @@
+import http from 'node:http';
+import { createRequire } from 'node:module';
+import type { Dispatcher } from 'undici';
+import type { Controller, Exchange } from './exchange.js';
+import { type Pin, pinnedLookup, proxyFor } from './route.js';
+
+// Importing a CommonJS package makes Node scan it for exports first, which adds a third to undici's load time.
+const require = createRequire(import.meta.url);
+const { Pool, ProxyAgent }: typeof import('undici') = require('undici');
+
+/** What Chrome allows. */
+const MAX_HEADER_BYTES = 256 * 1024;
+
+export interface ConnectionSettings {
+  concurrency: number;
+  timeout: number;
+  insecure: boolean;
+  resolve: readonly Pin[];
+  proxy?: string;
+}
+
+export interface Message {
+  method: 'GET' | 'POST';
+  path: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+/** The sockets to one origin. undici serves it, unless its replies need Node's lenient parser. */
+export class Connection {
+  readonly proxy?: URL;
+  /** Whether requests now go through the lenient parser. */
+  lenient = false;
+  readonly #origin: URL;
+  readonly #dispatcher: Dispatcher;
+  readonly #socketOptions: http.AgentOptions & { rejectUnauthorized: boolean };
+  #lenientAgent?: http.Agent;
+
+  constructor(origin: string, settings: ConnectionSettings) {
+    this.#origin = new URL(origin);
+    this.proxy = proxyFor(this.#origin, settings.proxy);
+    const tls = { rejectUnauthorized: !settings.insecure, timeout: settings.timeout };
+    const limits = {
+      connections: settings.concurrency,
+      maxHeaderSize: MAX_HEADER_BYTES,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    };
+    this.#socketOptions = {
+      rejectUnauthorized: !settings.insecure,
+      lookup: pinnedLookup(this.#origin, settings.resolve),
+    };
+    this.#dispatcher = this.proxy
+      ? new ProxyAgent({
+          uri: this.proxy.href,
+          proxyTunnel: false,
+          requestTls: tls,
+          factory: (target, options) => new Pool(target, { ...options, ...limits }),
+        })
+      : new Pool(origin, { ...limits, connect: { ...tls, lookup: this.#socketOptions.lookup } });
+  }
+
+  send({ method, path, headers, body }: Message, exchange: Exchange): void {
+    if (this.lenient) this.#sendLeniently({ method, path, headers, body }, exchange);
+    // A proxy agent writes into the headers that it is given.
+    else
+      this.#dispatcher.dispatch(
+        { origin: this.#origin.origin, method, path, headers: this.proxy ? { ...headers } : headers, body },
+        exchange,
+      );
+  }
+
+  async close(): Promise<void> {
+    this.#lenientAgent?.destroy();
+    await this.#dispatcher.destroy();
+  }
+
+  #sendLeniently({ body, ...message }: Message, exchange: Exchange): void {
+    const client: typeof http = this.#origin.protocol === 'https:' ? require('node:https') : http;
+    this.#lenientAgent ??= new client.Agent({ ...this.#socketOptions, keepAlive: true });
+    const options = {
+      ...message,
+      agent: this.#lenientAgent,
+      insecureHTTPParser: true,
+      maxHeaderSize: MAX_HEADER_BYTES,
+    };
+    const request = client.request(this.#origin, options);
+    const controller: Controller = { abort: (reason) => request.destroy(reason) };
+    const fail = (error: Error): void => exchange.onResponseError(controller, error);
+    exchange.onRequestStart(controller);
+    request.on('error', fail).on('response', (response) => {
+      response.on('error', fail).on('end', () => exchange.onResponseEnd());
+      response.on('data', (chunk: Buffer) => exchange.onResponseData(controller, chunk));
+      exchange.onResponseStart(controller, response.statusCode ?? 0, response.headersDistinct);
+    });
+    request.end(body);
+  }
+}

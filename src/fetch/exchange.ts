@@ -1,0 +1,111 @@
+import type { Dispatcher } from 'undici';
+import { decompress } from './decompress.js';
+import { describeError, isParseError } from './failure.js';
+import { mediaOf } from './media.js';
+import { type Failure, type Headers, headerLines, MAX_PAGE_BYTES, type Reply, type Request } from './reply.js';
+
+/** An unwanted body up to this size is cheaper to drain than a new connection is to open. */
+const MAX_DRAINED_BYTES = 64 * 1024;
+
+export type Controller = Pick<Dispatcher.DispatchController, 'abort'>;
+
+/** Gathers one response under a deadline and a size cap, from undici or from the lenient parser. */
+export class Exchange implements Dispatcher.DispatchHandler {
+  readonly #request: Request;
+  readonly #maxBytes: number;
+  readonly #done: (reply: Reply) => void;
+  readonly #deadline: NodeJS.Timeout;
+  readonly #reply: Reply;
+  #controller?: Controller;
+  #chunks?: Buffer[];
+  #settled = false;
+
+  constructor(request: Request, timeoutMs: number, done: (reply: Reply) => void) {
+    this.#request = request;
+    this.#maxBytes = request.maxBytes ?? MAX_PAGE_BYTES;
+    this.#done = done;
+    this.#reply = { status: 0, headers: {}, body: undefined, failure: undefined, bytes: 0, sentAt: Date.now() };
+    // undici's own timers measure silence, which a dripping body never breaks.
+    this.#deadline = setTimeout(() => {
+      const reason = `no complete answer came within ${timeoutMs / 1000} s`;
+      this.#hangUp({ kind: 'timeout', reason, remedy: 'check the server, or raise --timeout' });
+    }, timeoutMs);
+  }
+
+  onRequestStart(controller: Controller): void {
+    this.#controller = controller;
+    if (this.#settled) controller.abort(new Error('too late'));
+  }
+
+  onResponseStart(_: Controller, status: number, headers: Headers): void {
+    if (status < 200) return;
+    this.#reply.status = status;
+    this.#reply.headers = headers;
+    const announced = Number(headers['content-length']);
+    if (this.#wants(status, headers)) {
+      this.#chunks = [];
+      if (announced > this.#maxBytes && !this.#request.truncate) this.#hangUp(this.#tooLarge());
+    } else if (status === 200 && !(announced <= MAX_DRAINED_BYTES)) {
+      this.#hangUp();
+    }
+  }
+
+  onResponseData(_: Controller, chunk: Buffer): void {
+    if (this.#settled) return;
+    this.#reply.bytes += chunk.length;
+    this.#chunks?.push(chunk);
+    if (this.#reply.bytes > (this.#chunks ? this.#maxBytes : MAX_DRAINED_BYTES)) {
+      this.#hangUp(this.#request.truncate ? undefined : this.#tooLarge());
+    }
+  }
+
+  onResponseEnd(): void {
+    this.#settle();
+  }
+
+  onResponseError(_: Controller, error: NodeJS.ErrnoException): void {
+    const failure = describeError(error);
+    const lengthAndChunks = error.code === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH' && !this.#reply.bytes;
+    if (isParseError(error) || lengthAndChunks) failure.kind = 'dialect';
+    else if (failure.kind === 'reset' && this.#reply.status) failure.kind = 'network';
+    this.#settle(failure);
+  }
+
+  #wants(status: number, headers: Headers): boolean {
+    if (this.#request.read === 'all') return status < 300;
+    if (this.#request.read === 'none' || status !== 200) return false;
+    const { kind } = mediaOf(headers);
+    return kind !== 'document' && kind !== 'other';
+  }
+
+  #tooLarge(): Failure {
+    return { kind: 'too-large', reason: `the body is over ${Math.round(this.#maxBytes / 2 ** 20)} MiB` };
+  }
+
+  #hangUp(failure?: Failure): void {
+    this.#settle(failure);
+    this.#controller?.abort(new Error('hung up'));
+  }
+
+  #settle(failure?: Failure): void {
+    if (this.#settled) return;
+    this.#settled = true;
+    clearTimeout(this.#deadline);
+    // Once the status is in, what befalls a body that nobody wants does not matter.
+    if (this.#chunks || !this.#reply.status) this.#reply.failure = failure;
+    if (this.#chunks && !failure) this.#unpack(this.#chunks);
+    this.#chunks = undefined;
+    this.#done(this.#reply);
+  }
+
+  #unpack(chunks: Buffer[]): void {
+    const body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
+    const codings = headerLines(this.#reply.headers, 'content-encoding');
+    try {
+      this.#reply.body = decompress(body, codings, Math.max(this.#maxBytes, MAX_PAGE_BYTES));
+    } catch (error) {
+      const tooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
+      this.#reply.failure = tooLarge ? this.#tooLarge() : { kind: 'setup', reason: `the body is not valid ${codings}` };
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { Connection, type ConnectionSettings, type Message } from './connection.js';
+import { Cookies } from './cookies.js';
+import { ACCEPT_ENCODING } from './decompress.js';
+import { Exchange } from './exchange.js';
+import { headerLines, type Reply, type Request, type Transport } from './reply.js';
+
+export interface HttpSettings extends ConnectionSettings {
+  userAgent: string;
+  /** The user's headers, with Authorization and Cookie among them. All count as secret. Names are in lower case. */
+  credentials: Record<string, string>;
+}
+
+/** Makes single requests. It follows no redirect and repeats nothing. */
+export class HttpClient implements Transport {
+  readonly cookies = new Cookies();
+  readonly #settings: HttpSettings;
+  readonly #publicHeaders: Record<string, string>;
+  readonly #trustedHeaders: Record<string, string>;
+  readonly #trusted = new Set<string>();
+  readonly #connections = new Map<string, Connection>();
+
+  constructor(settings: HttpSettings) {
+    this.#settings = settings;
+    this.#publicHeaders = {
+      'user-agent': settings.userAgent,
+      accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
+      'accept-encoding': ACCEPT_ENCODING,
+    };
+    this.#trustedHeaders = { ...this.#publicHeaders, ...settings.credentials };
+  }
+
+  /** Lets the user's credentials go to an origin. They go to no other. */
+  trust(origin: string): void {
+    this.#trusted.add(origin);
+  }
+
+  distrust(origin: string): void {
+    this.#trusted.delete(origin);
+  }
+
+  trusts(origin: string): boolean {
+    return this.#trusted.has(origin);
+  }
+
+  get(request: Request): Promise<Reply> {
+    return this.#send(request, { method: 'GET', path: request.path, headers: this.#headers(request) });
+  }
+
+  postJson(url: URL, body: string): Promise<Reply> {
+    const path = url.pathname + url.search;
+    const headers = { ...this.#publicHeaders, accept: '*/*', 'content-type': 'application/json; charset=utf-8' };
+    return this.#send(
+      { origin: url.origin, path, read: 'none', anonymous: true },
+      { method: 'POST', path, headers, body },
+    );
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#connections.values()].map((connection) => connection.close()));
+  }
+
+  #headers({ origin, path, headers, anonymous, newVisitor }: Request): Record<string, string> {
+    const usual = !anonymous && this.trusts(origin) ? this.#trustedHeaders : this.#publicHeaders;
+    const cookie =
+      this.cookies.version && !anonymous && !newVisitor && this.cookies.header(origin + path, usual.cookie);
+    if (cookie) return { ...usual, ...headers, cookie };
+    return headers ? { ...usual, ...headers } : usual;
+  }
+
+  #send(request: Request, message: Message): Promise<Reply> {
+    const connection = this.#connections.get(request.origin) ?? new Connection(request.origin, this.#settings);
+    this.#connections.set(request.origin, connection);
+    const { lenient, proxy } = connection;
+    return new Promise((resolve) => {
+      const exchange = new Exchange(request, this.#settings.timeout, (reply) => {
+        const { failure, headers } = reply;
+        // The lenient parser makes its own connections, which would go around a proxy.
+        if (failure?.kind === 'dialect' && !proxy) connection.lenient = !lenient;
+        if (failure?.code && proxy && !reply.status) failure.reason += ` (through the proxy at ${proxy.host})`;
+        if (headers['set-cookie'] && !request.anonymous && !request.newVisitor) {
+          this.cookies.keep(headerLines(headers, 'set-cookie'), request.origin + request.path);
+        }
+        resolve(reply);
+      });
+      connection.send(message, exchange);
+    });
+  }
+}

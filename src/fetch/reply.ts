@@ -1,0 +1,85 @@
+/** Names are in lower case. A repeated header is an array. */
+export type Headers = Record<string, string | string[] | undefined>;
+
+export interface Failure {
+  /**
+   * `reset`: the socket closed before any answer, as a kept-alive one may.
+   * `dialect`: the reply is not strict HTTP, and the next try will use the other parser.
+   * `setup`: no retry can help, as with a bad certificate.
+   */
+  kind: 'timeout' | 'reset' | 'dialect' | 'network' | 'setup' | 'too-large';
+  /** What happened, as a clause. */
+  reason: string;
+  remedy?: string;
+  code?: string;
+}
+
+/** What came of one request. A failure is data, not an exception. */
+export interface Reply {
+  /** 0 when no answer came. */
+  status: number;
+  headers: Headers;
+  /** Decompressed. Absent when it was not wanted. */
+  body?: Buffer;
+  failure?: Failure;
+  /** Body bytes as they came over the wire. */
+  bytes: number;
+  /** When the request was sent, in milliseconds since the epoch. */
+  sentAt: number;
+}
+
+export interface Request {
+  origin: string;
+  /** Path and query. */
+  path: string;
+  /** Which bodies of successful replies to download. */
+  read: 'pages' | 'all' | 'none';
+  headers?: Record<string, string>;
+  /** The default is MAX_PAGE_BYTES. */
+  maxBytes?: number;
+  /** Keep the start of a body that is too large, instead of failing. */
+  truncate?: boolean;
+  /** Send no credentials, and neither send nor keep cookies. */
+  anonymous?: boolean;
+  /** Send the user's credentials, but none of the cookies that the site has set. */
+  newVisitor?: boolean;
+}
+
+export interface Transport {
+  get(request: Request): Promise<Reply>;
+  close(): Promise<void>;
+}
+
+export const MAX_PAGE_BYTES = 32 * 1024 * 1024;
+export const MAX_REDIRECTS = 10;
+
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+
+export const isRedirect = (status: number): boolean => REDIRECT_STATUSES.has(status);
+export const isRefusal = (status: number): boolean => status === 401 || status === 403;
+
+/** Whether asking again might give a real answer. */
+export function isUnanswered({ status, failure }: Reply): boolean {
+  return failure ? failure.kind !== 'too-large' : status >= 500 || status === 429 || status === 408;
+}
+
+export function header(headers: Headers, name: string): string | undefined {
+  const value = headers[name];
+  return Array.isArray(value) ? value[0] : value;
+}
+
+export function headerLines(headers: Headers, name: string): string[] {
+  const value = headers[name];
+  return typeof value === 'string' ? [value] : (value ?? []);
+}
+
+/** Header bytes arrive as Latin-1. Escaping each byte keeps the URL that the server meant, as curl does. */
+export function escapeHeaderBytes(value: string): string {
+  return value.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+/** Where a redirect leads; null when its Location is missing or is no URL. */
+export function locationOf(reply: Reply, from: string): URL | null {
+  const location = header(reply.headers, 'location');
+  return location ? URL.parse(escapeHeaderBytes(location), from) : null;
+}

@@ -1,0 +1,267 @@
+import { isRefusal } from '../fetch/reply.js';
+import { TRAIT } from '../page/facts.js';
+import { type Id, isReadable } from '../store/answer.js';
+import { isOnSite } from '../url/address.js';
+import { counted } from '../words.js';
+import type { Judgement } from './judgement.js';
+import type { Diagnosis, Verdict } from './record.js';
+
+/** With no more than this listed, anything that was left out may be the reason. */
+const LITTLE = 2;
+/** Otherwise a cause is named when it removed this many URLs, and this share of what it would have left. */
+const MUCH = { urls: 3, share: 1 / 3 };
+const LOGIN = /log[-_]?[io]n|sign[-_]?[io]n|oauth|\bsso\b|\bsaml/i;
+const CREDENTIALS = 'Pass --auth USER:PASSWORD, or the --cookie of a logged-in browser.';
+
+type Finding = { ids: readonly Id[]; cause: string; remedy: string } | undefined;
+
+/** The judgement, as the checks below look at it. */
+class Case {
+  readonly judgement: Judgement;
+  readonly little: boolean;
+  /** The pages that were read. */
+  readonly pages: Id[];
+  readonly #byVerdict = new Map<Verdict | undefined, Id[]>();
+
+  constructor(judgement: Judgement) {
+    const { reach, rulings, listed } = judgement;
+    this.judgement = judgement;
+    this.little = listed.length <= LITTLE;
+    this.pages = reach.order.filter((id) => !reach.orphan[id] && isReadable(reach.kind(id)));
+    for (const id of reach.order) {
+      const verdict = rulings.verdict(id);
+      if (!reach.orphan[id] && verdict !== 'listed')
+        this.#byVerdict.get(verdict)?.push(id) ?? this.#byVerdict.set(verdict, [id]);
+    }
+  }
+
+  with(verdict: Verdict): Id[] {
+    return this.#byVerdict.get(verdict) ?? [];
+  }
+
+  matters(ids: readonly Id[]): boolean {
+    const { length } = ids;
+    return this.little
+      ? length > 0
+      : length >= MUCH.urls && length >= (length + this.judgement.listed.length) * MUCH.share;
+  }
+
+  /** The largest group of URLs with one key, and that key. */
+  commonest(ids: readonly Id[], keyOf: (id: Id) => string = (id) => this.judgement.rulings.detail(id)): [Id[], string] {
+    const groups = new Map<string, Id[]>();
+    for (const id of ids) groups.get(keyOf(id))?.push(id) ?? groups.set(keyOf(id), [id]);
+    return [...groups].reduce<[Id[], string]>(
+      (best, [key, group]) => (group.length > best[0].length ? [group, key] : best),
+      [[], ''],
+    );
+  }
+
+  /** Of the URLs that `targetOf` sends off the site, those that go to the commonest origin. */
+  leaving(ids: readonly Id[], targetOf: (id: Id) => Id): [Id[], string] {
+    const { facts } = this.judgement;
+    const away = ids.filter((id) => !isOnSite(facts.address(targetOf(id))));
+    return this.commonest(away, (id) => /^\w+:\/\/[^/]*/.exec(facts.url(targetOf(id)))?.[0] ?? '');
+  }
+}
+
+const urls = (ids: readonly Id[]): string => counted(ids.length, 'URL');
+const pages = (ids: readonly Id[]): string => counted(ids.length, 'page');
+
+/** A check for the URLs of one verdict that names their commonest evidence. */
+function byEvidence(verdict: Verdict, what: string, remedy: string): (site: Case) => Finding {
+  return (site) => {
+    const all = site.with(verdict);
+    if (!site.matters(all)) return undefined;
+    const [ids, detail] = site.commonest(all);
+    return {
+      ids,
+      cause: `${urls(all)} ${what}: ${ids.length < all.length ? `for ${ids.length}, ` : ''}${detail}.`,
+      remedy,
+    };
+  };
+}
+
+function noindex(site: Case): Finding {
+  const { facts } = site.judgement;
+  const ids = site.with('noindex');
+  if (!site.matters(ids)) return undefined;
+  const byHeaderAlone = ids.filter((id) => !facts.has(id, TRAIT.metaNoindex));
+  if (byHeaderAlone.length >= ids.length / 2) {
+    const remedy =
+      'If this is a staging site, pass --ignore x-robots-tag, which leaves each page’s own noindex in force.';
+    return { ids: byHeaderAlone, cause: `The X-Robots-Tag header says noindex on ${pages(byHeaderAlone)}.`, remedy };
+  }
+  const flag = ids.some((id) => facts.has(id, facts.policy.nofollow)) ? 'noindex,nofollow' : 'noindex';
+  const remedy = `If they are meant to be found, take that element out, or pass --ignore ${flag} to list them all the same.`;
+  return { ids, cause: `A robots meta element says noindex on ${pages(ids)}.`, remedy };
+}
+
+function nofollow(site: Case): Finding {
+  const { facts, reach } = site.judgement;
+  const lost = site.with('nofollow').filter((id) => !reach.kind(id));
+  const ids = [...new Set(lost.map((id) => reach.referrer[id] as Id))];
+  // A page that is also noindex, such as a wiki's history, is meant to be a dead end.
+  const deliberate = !site.little && ids.every((id) => facts.has(id, facts.policy.noindex));
+  if (!site.matters(lost) || deliberate) return undefined;
+  const flag = ids.some((id) => facts.has(id, TRAIT.metaNofollow)) ? 'nofollow' : 'x-robots-tag';
+  const cause = `${pages(ids)} said nofollow, so ${urls(lost)} and all behind them went unvisited.`;
+  return { ids, cause, remedy: `If the site is yours, pass --ignore ${flag}.` };
+}
+
+function foreignCanonicals(site: Case): Finding {
+  const [ids, origin] = site.leaving(site.with('canonicalised'), (id) => site.judgement.rulings.standIns.get(id) as Id);
+  if (!site.matters(ids)) return undefined;
+  const remedy = `If this is its staging copy, pass --public-url ${origin}; if that is an old name of this site, pass --alias ${origin}.`;
+  return { ids, cause: `The canonical of ${pages(ids)} is on ${origin}.`, remedy };
+}
+
+function foreignRedirects(site: Case): Finding {
+  const [ids, origin] = site.leaving(site.with('redirect'), (id) => site.judgement.reach.landing(id).id);
+  if (!site.matters(ids)) return undefined;
+  return {
+    ids,
+    cause: `The site redirects ${urls(ids)} to another host, ${origin}.`,
+    remedy: `If the site has moved, crawl ${origin} instead.`,
+  };
+}
+
+function loginWall(site: Case): Finding {
+  const { facts, reach } = site.judgement;
+  const refused = site.with('broken').filter((id) => isRefusal(facts.status[id] as number));
+  if (site.matters(refused)) {
+    const status = facts.status[refused[0] as Id];
+    const remedy =
+      status === 401
+        ? CREDENTIALS
+        : `${CREDENTIALS} If a firewall turns robots away, allow sitewalk or set --user-agent.`;
+    return { ids: refused, cause: `The server refuses ${urls(refused)} with status ${status}.`, remedy };
+  }
+  const isLogin = (id: Id): boolean => LOGIN.test(facts.address(id)) || facts.has(id, TRAIT.passwordField);
+  const sent = site.with('redirect').filter((id) => isLogin(reach.landing(id).id));
+  if (site.matters(sent))
+    return { ids: sent, cause: `The site redirects ${urls(sent)} to a login page.`, remedy: CREDENTIALS };
+  const forms = site.little ? site.pages.slice(0, 1).filter((id) => facts.has(id, TRAIT.passwordField)) : [];
+  return { ids: forms, cause: 'The start page is a login form.', remedy: CREDENTIALS };
+}
+
+function scripts(site: Case): Finding {
+  const { facts } = site.judgement;
+  const ids =
+    site.little && !facts.run.reading.render ? site.pages.slice(0, 1).filter((id) => facts.has(id, TRAIT.shell)) : [];
+  return {
+    ids,
+    cause: 'The start page is an empty shell that scripts fill in.',
+    remedy: 'Pass --render to load pages in a browser.',
+  };
+}
+
+function hashRoutes(site: Case): Finding {
+  const ids = site.little ? site.pages.filter((id) => site.judgement.facts.has(id, TRAIT.hashRoutes)) : [];
+  const cause = 'The site’s routes come after #, and a sitemap cannot list those.';
+  return { ids, cause, remedy: 'Switch its router to real paths (the History API).' };
+}
+
+function foreignLinks(site: Case): Finding {
+  const { reach, listed } = site.judgement;
+  const linked = site
+    .with('external')
+    .filter(
+      (id) =>
+        isReadable(reach.kind(reach.referrer[id] as Id)) &&
+        site.judgement.facts.target[reach.referrer[id] as Id] !== id,
+    );
+  const [ids, origin] = site.leaving(linked, (id) => id);
+  // A large site may rightly cite another far more often than it has pages.
+  if (listed.length > LITTLE * 5 || ids.length < 2 || ids.length <= listed.length || ids.length <= linked.length / 2)
+    return undefined;
+  const remedy = `If that is this site under another name, pass --alias ${origin}, or --public-url ${origin} to publish it under that name.`;
+  return { ids, cause: `Most links lead to another host: ${urls(ids)} on ${origin}.`, remedy };
+}
+
+function limit(site: Case): Finding {
+  const [ids, detail] = site.commonest(site.with('limit'));
+  const remedy = detail.includes('--')
+    ? 'Raise the limit to see the rest.'
+    : 'Leave out what is not needed with --exclude.';
+  return { ids, cause: `A limit kept out ${urls(ids)}: ${detail}.`, remedy };
+}
+
+function broken(site: Case): Finding {
+  const others = site.with('broken').filter((id) => !isRefusal(site.judgement.facts.status[id] as number));
+  if (!site.matters(others)) return undefined;
+  const [ids, detail] = site.commonest(others);
+  const remedy = site.pages.length
+    ? 'Pass --report report.html to see the pages that link there.'
+    : 'Check the start URL.';
+  return {
+    ids,
+    cause: `Links lead nowhere at ${urls(others)}: ${detail}.`.replace(/^.*?:/, (lead) =>
+      site.pages.length ? lead : 'The start URL is broken:',
+    ),
+    remedy,
+  };
+}
+
+const whenLittle =
+  (check: (site: Case) => Finding) =>
+  (site: Case): Finding =>
+    site.little ? check(site) : undefined;
+
+/** In the order in which to tell them. */
+const CHECKS: Record<string, (site: Case) => Finding> = {
+  robots: byEvidence(
+    'blocked',
+    'may not be crawled',
+    'If this is a staging site, pass production’s rules with --robots FILE; --ignore robots sets all rules aside.',
+  ),
+  login: loginWall,
+  'off-host-redirect': foreignRedirects,
+  noindex,
+  nofollow,
+  'off-host-canonical': foreignCanonicals,
+  scripts,
+  'hash-routes': hashRoutes,
+  'off-host-links': foreignLinks,
+  unanswered: byEvidence(
+    'unanswered',
+    'got no answer',
+    'Check the server, or ease the load with --concurrency and --rate.',
+  ),
+  broken,
+  'soft-404': byEvidence('soft-404', 'seemed missing', 'If they are real pages, pass --ignore soft-404.'),
+  excluded: whenLittle(
+    byEvidence(
+      'excluded',
+      'fell out of scope',
+      'Start from the site’s root, or change --include, --exclude or --omit.',
+    ),
+  ),
+  action: whenLittle(
+    byEvidence('action', 'looked unsafe to request', 'If they change nothing on the site, pass --ignore actions.'),
+  ),
+  'not-a-page': whenLittle(
+    byEvidence('not-a-page', 'held no page', 'If they are pages, have the server send them as text/html.'),
+  ),
+  'too-large': whenLittle(byEvidence('too-large', 'could not be read', 'Start from a smaller page.')),
+  limit,
+};
+
+/** Names the causes when little is listed, or when one cause removed much of the site. */
+export function diagnose(judgement: Judgement): Diagnosis[] {
+  const site = new Case(judgement);
+  const found = Object.entries(CHECKS).flatMap(([code, check]): Diagnosis[] => {
+    const { ids = [], cause = '', remedy = '' } = check(site) ?? {};
+    return ids[0] === undefined ? [] : [{ code, cause, example: judgement.facts.url(ids[0]), remedy }];
+  });
+  const [only] = site.pages;
+  if (found.length > 0 || only === undefined || site.pages.length > 1) return found;
+  const remedy = 'If scripts build its menu, pass --render; else name other pages with --known FILE --list-orphans.';
+  return [
+    {
+      code: 'no-links',
+      cause: 'The start page links to no other page of the site.',
+      example: judgement.facts.url(only),
+      remedy,
+    },
+  ];
+}

@@ -1,0 +1,43 @@
+import { Policy } from '../rules/policy.js';
+import { Robots } from '../rules/robots.js';
+import type { Cut } from '../rules/traps.js';
+import type { Id } from '../store/answer.js';
+import type { Run } from '../store/run.js';
+import type { Store } from '../store/store.js';
+import { Facts } from './facts.js';
+import { type Alternates, judgeAlternates } from './hreflang.js';
+import { Reach } from './reach.js';
+import type { Rulings } from './rulings.js';
+import { Timeline } from './timeline.js';
+import { Verdicts } from './verdicts.js';
+
+/** All that follows from one run's stored facts. */
+export interface Judgement {
+  facts: Facts;
+  reach: Reach;
+  rulings: Rulings;
+  timeline: Timeline;
+  trapped: Map<Id, Cut>;
+  /** In the sitemap's order. */
+  listed: Id[];
+  /** Empty unless asked for. */
+  alternates: Alternates;
+  hasKnown: boolean;
+}
+
+export function policyOf({ scope, robots, userAgent, names, entrance }: Run): Policy {
+  return new Policy(scope, new Robots(robots, userAgent), names, entrance);
+}
+
+/** Makes no request and changes nothing. */
+export function judge(store: Store, run: Run, { hreflang }: { hreflang: boolean }): Judgement {
+  const facts = new Facts(store, run, policyOf(run));
+  const known = store.known();
+  const reach = new Reach(facts, known);
+  const { rulings, trapped } = new Verdicts(facts, reach);
+  const timeline = new Timeline(facts, reach, rulings);
+  const listed = reach.order.filter((id) => rulings.verdict(id) === 'listed');
+  listed.sort((a, b) => (facts.spelling(a) < facts.spelling(b) ? -1 : 1));
+  const alternates = hreflang ? judgeAlternates(facts, listed, rulings) : new Map();
+  return { facts, reach, rulings, timeline, trapped, listed, alternates, hasKnown: known.length > 0 };
+}

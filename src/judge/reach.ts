@@ -1,0 +1,130 @@
+import { MAX_REDIRECTS } from '../fetch/reply.js';
+import { LINK } from '../page/markup.js';
+import type { Refusal } from '../rules/policy.js';
+import { type Id, isReadable, type Kind, linkId, linkKind } from '../store/answer.js';
+import { type Facts, NONE } from './facts.js';
+
+/** The best way by which a URL was seen. */
+export const WAY = { unseen: 0, followed: 1, nofollowPage: 2, actionLink: 3 } as const;
+
+export interface Landing {
+  id: Id;
+  /** Why the chain has no end. */
+  fault?: 'loop' | 'too-long';
+}
+
+/** The shortest click path to every URL. It walks links in page order, so the order of answers does not matter. */
+export class Reach {
+  /** Every URL that was seen, nearest first. */
+  readonly order: Id[] = [];
+  readonly way: Uint8Array;
+  readonly depth: Int32Array;
+  readonly referrer: Int32Array;
+  readonly inlinks: Uint32Array;
+  /** 1 where only known URLs lead. */
+  readonly orphan: Uint8Array;
+  readonly refusals: (Refusal | undefined)[];
+  hasNofollowLinks = false;
+  readonly #facts: Facts;
+
+  constructor(facts: Facts, known: readonly Id[]) {
+    const { size, run, store } = facts;
+    this.#facts = facts;
+    this.way = new Uint8Array(size);
+    this.depth = new Int32Array(size);
+    this.referrer = new Int32Array(size).fill(NONE);
+    this.inlinks = new Uint32Array(size);
+    this.orphan = new Uint8Array(size);
+    this.refusals = new Array(size).fill(undefined);
+    this.#walk(run.entrance.slice(0, 1).flatMap((address) => store.book.find(address) ?? []));
+    const linked = this.order.length;
+    this.#walk(known);
+    for (const id of this.order.slice(linked)) this.orphan[id] = 1;
+  }
+
+  /** The kind of a URL's answer, if the rules let it be requested. */
+  kind(id: Id): Kind | undefined {
+    return this.way[id] === WAY.followed && !this.refusals[id] ? this.#facts.kind(id) : undefined;
+  }
+
+  /** Whether a URL's links lead on. */
+  follows(id: Id): boolean {
+    return isReadable(this.kind(id)) && !this.#facts.has(id, this.#facts.policy.nofollow);
+  }
+
+  /** Where a URL's redirects end. */
+  landing(start: Id): Landing {
+    const passed: Id[] = [];
+    for (let id = start; ; id = this.#facts.target[id] as Id) {
+      if (passed.includes(id)) return { id, fault: 'loop' };
+      if (passed.length > MAX_REDIRECTS) return { id, fault: 'too-long' };
+      if (this.kind(id) !== 'redirect') return { id };
+      passed.push(id);
+    }
+  }
+
+  #walk(roots: readonly Id[]): void {
+    const { order } = this;
+    const first = order.length;
+    for (const id of roots) this.#arrive(id, NONE, 0);
+    for (let start = first, depth = 0; start < order.length; depth++) {
+      // Redirects add nothing, so all of a level's are taken before any of its links.
+      for (let index = start; index < order.length; index++) this.#takeRedirect(order[index] as Id, depth);
+      const end = order.length;
+      for (; start < end; start++) this.#takeLinks(order[start] as Id, depth + 1);
+    }
+    for (const id of order.slice(first)) this.#noteUnfollowed(id);
+  }
+
+  #takeRedirect(id: Id, depth: number): void {
+    if (this.kind(id) === 'redirect') this.#follow(this.#facts.target[id] as Id, id, depth);
+  }
+
+  #takeLinks(id: Id, depth: number): void {
+    if (!isReadable(this.kind(id))) return;
+    const { policy, target } = this.#facts;
+    const follows = this.follows(id);
+    const links = this.#facts.links(id);
+    let canonical = target[id] as Id;
+    for (let index = 0; index < links.length; index++) {
+      const link = links[index] as number;
+      const kind = policy.kindOf(linkKind(link));
+      if (kind === LINK.nofollow) this.hasNofollowLinks = true;
+      if (follows && kind !== LINK.action) {
+        if (linkId(link) === canonical) canonical = NONE;
+        this.#follow(linkId(link), id, depth);
+      } else if (linkId(link) !== canonical && linkId(link) !== id) {
+        (this.inlinks[linkId(link)] as number)++;
+      }
+    }
+    if (canonical !== NONE) this.#follow(canonical, id, depth);
+  }
+
+  #follow(id: Id, referrer: Id, depth: number): void {
+    if (id !== referrer) (this.inlinks[id] as number)++;
+    this.#arrive(id, referrer, depth);
+  }
+
+  #arrive(id: Id, referrer: Id, depth: number, way: number = WAY.followed): void {
+    if (this.way[id] !== WAY.unseen) return;
+    const { policy } = this.#facts;
+    const { maxDepth = Number.POSITIVE_INFINITY } = policy.settings;
+    this.way[id] = way;
+    this.depth[id] = depth;
+    this.referrer[id] = referrer;
+    this.refusals[id] = policy.refusal(this.#facts.address(id));
+    if (depth > maxDepth) this.refusals[id] ??= { verdict: 'limit', detail: `it lies beyond --max-depth ${maxDepth}` };
+    this.order.push(id);
+  }
+
+  #noteUnfollowed(id: Id): void {
+    if (!isReadable(this.kind(id))) return;
+    const links = this.#facts.links(id);
+    for (let index = 0; index < links.length; index++) {
+      const link = links[index] as number;
+      if (this.way[linkId(link)] !== WAY.unseen) continue;
+      const way = this.#facts.policy.kindOf(linkKind(link)) === LINK.action ? WAY.actionLink : WAY.nofollowPage;
+      this.#arrive(linkId(link), id, (this.depth[id] as number) + 1, way);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { TRAIT } from '../page/facts.js';
+import { stemOf } from '../rules/variants.js';
+import { type Id, linkId } from '../store/answer.js';
+import type { Facts } from './facts.js';
+import type { Home } from './home.js';
+import type { Reach } from './reach.js';
+import type { Rulings } from './rulings.js';
+
+/** Rules on the pages that say "not found" with status 200. */
+export function judgeSoft404s(facts: Facts, reach: Reach, home: Home, rulings: Rulings): void {
+  const { run, store, policy } = facts;
+  if (!policy.obeys('soft-404') || !run.reading.hasMissingPage) return;
+  const first = store.book.find(run.entrance.at(-1) ?? '/');
+  const start = first === undefined ? undefined : reach.landing(first).id;
+  const pages = reach.order.filter((id) => reach.kind(id) === 'page');
+  // Missing paths may be sent to a real page, such as a search form. It is real if the site links to it.
+  const landing = store.book.find(run.missingLanding ?? '');
+  const landingIsLinked =
+    landing !== undefined &&
+    pages.some((id) => id !== landing && facts.links(id).some((link) => linkId(link) === landing));
+  const isStartVariant = (id: Id): boolean =>
+    start !== undefined &&
+    facts.fingerprint[id] === facts.fingerprint[start] &&
+    stemOf(facts.address(id)) === stemOf(facts.address(start));
+  const others = pages.filter((id) => !isStartVariant(id) && !home.has(id) && !(id === landing && landingIsLinked));
+  const linked = others.filter((id) => !reach.orphan[id]);
+  const allMatch = linked.length > 0 && linked.every((id) => facts.has(id, TRAIT.likeMissing));
+  for (const id of others) {
+    if (facts.has(id, TRAIT.likeMissing) && !allMatch) {
+      rulings.rule(
+        id,
+        'soft-404',
+        'it answers 200, but with the page that the site sends for a path that cannot exist',
+      );
+    } else if (facts.has(id, TRAIT.likeMissing | TRAIT.nearlyLikeMissing)) {
+      rulings.warn(id, 'it resembles the page that the site sends for a path that cannot exist');
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import { EVIDENCE, patternOf } from '../rules/traps.js';
+import { diagnose } from './diagnose.js';
+import type { Judgement } from './judgement.js';
+import { type Summary, type TrapCut, VERDICTS, type Verdict } from './record.js';
+import { isoTime } from './records.js';
+import { isDead } from './rulings.js';
+
+function trapsOf({ facts, trapped }: Judgement): TrapCut[] {
+  const cuts = facts.policy.obeys('traps') ? facts.run.cuts : [];
+  return cuts.map((cut) => {
+    const ids = [...trapped].filter(([, its]) => its === cut).map(([id]) => id);
+    const example = ids[0] === undefined ? facts.addresses.url(cut.example) : facts.url(ids[0]);
+    return { pattern: patternOf(cut), evidence: EVIDENCE[cut.sign], example, urls: ids.length };
+  });
+}
+
+function cutShortOf({ facts, reach, rulings }: Judgement): string | null {
+  if (facts.run.stopped) return `The crawl ended early: ${facts.run.stopped}.`;
+  const { maxDepth, maxPages } = facts.policy.settings;
+  const left = reach.order.find((id) => rulings.verdict(id) === 'limit' && !rulings.detail(id).includes('characters'));
+  if (left === undefined) return null;
+  if (reach.refusals[left]) return `The crawl stopped at --max-depth ${maxDepth}.`;
+  return maxPages
+    ? `The crawl stopped at --max-pages ${maxPages}.`
+    : 'The stored crawl was made with narrower options.';
+}
+
+export function summarise(judgement: Judgement): Summary {
+  const { facts, reach, rulings, timeline, hasKnown } = judgement;
+  const { run } = facts;
+  const verdicts = Object.fromEntries(VERDICTS.map((verdict) => [verdict, 0])) as Record<Verdict, number>;
+  const orphans = { live: 0, dead: 0 };
+  let flagged = 0;
+  for (const id of reach.order) {
+    const verdict = rulings.verdict(id) as Verdict;
+    verdicts[verdict]++;
+    if (rulings.warnings(id)) flagged++;
+    if (reach.orphan[id] && (verdict === 'orphan' || verdict === 'listed')) orphans.live++;
+    if (reach.orphan[id] && isDead(verdict)) orphans.dead++;
+  }
+  verdicts.orphan += timeline.vanished.length;
+  const changes = { added: 0, removed: 0, changed: 0, broken: 0 };
+  for (const change of timeline.changes.values()) changes[change]++;
+  const cutShort = cutShortOf(judgement);
+  return {
+    site: facts.addresses.url(run.entrance.at(-1) ?? '/'),
+    urls: reach.order.length + timeline.vanished.length,
+    verdicts,
+    flagged,
+    diagnoses: diagnose(judgement),
+    traps: trapsOf(judgement),
+    cutShort,
+    orphans: hasKnown ? { ...orphans, conclusive: cutShort === null } : null,
+    changes: run.hasBaseline ? changes : null,
+    requests: run.requests,
+    bytes: run.bytes,
+    seconds: run.seconds,
+    crawledAt: isoTime(run.crawledAt),
+  };
+}

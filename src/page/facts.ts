@@ -1,0 +1,56 @@
+import type { Address } from '../url/address.js';
+import type { PageVideo } from './metadata.js';
+
+/** Yes-or-no facts about a response, as bits. They are stored, so a bit never changes its meaning. */
+export const TRAIT = {
+  metaNoindex: 1 << 0,
+  metaNofollow: 1 << 1,
+  headerNoindex: 1 << 2,
+  headerNofollow: 1 << 3,
+  /** It equals the answer to a path that cannot exist. */
+  likeMissing: 1 << 4,
+  nearlyLikeMissing: 1 << 5,
+  /** It has scripts and hardly any text. */
+  shell: 1 << 6,
+  passwordField: 1 << 7,
+  hashRoutes: 1 << 8,
+  tooManyLinks: 1 << 9,
+  /** Its canonical is no http(s) URL, or it names several. */
+  badCanonical: 1 << 10,
+  /** Its date comes from its markup, not from Last-Modified. */
+  datedByPage: 1 << 11,
+  /** `--content` matched nothing on it. */
+  contentNotFound: 1 << 12,
+} as const;
+
+/** What sitemap extensions need. */
+export interface Extras {
+  alternates?: { hreflang: string; address: Address }[];
+  images?: Address[];
+  /** Their URLs are addresses. */
+  videos?: PageVideo[];
+}
+
+/** What one response says. Plain data, so that it can cross from a thread. */
+export interface PageFacts {
+  traits: number;
+  title: string | undefined;
+  /** Addresses by LinkKind. */
+  links: [plain: Address[], nofollow: Address[], action: Address[]];
+  /** Links that were escaped otherwise than their addresses are. */
+  spellings: [address: Address, spelling: string][] | undefined;
+  canonical: Address | undefined;
+  /** Where an instant refresh leads. */
+  redirect: Address | undefined;
+  /** A hash of text, hrefs as written, images and embeds; 0 for a body that was not read. */
+  fingerprint: number;
+  /** The modified dates in its markup, best first. */
+  dates: number[];
+  /** See `shapesOf`. Only for a page that could be part of a trap. */
+  shapes: number[] | undefined;
+  /** See `contentOf`. Only when a later run may compare it. */
+  content: number[] | undefined;
+  extras: Extras | undefined;
+  /** Why the page could not be read. */
+  tooLarge: string | undefined;
+}

@@ -1,0 +1,148 @@
+import type { AttributeName } from './tags.js';
+import { PageText } from './text.js';
+
+export const MAX_LINKS = 100_000;
+const MAX_OF_A_KIND = 5_000;
+
+/** How a page offers a link. Where it offers one in several ways, the lowest counts. */
+export const LINK = { plain: 0, nofollow: 1, action: 2 } as const;
+export type LinkKind = (typeof LINK)[keyof typeof LINK];
+
+export interface Element {
+  attribute(name: AttributeName): string | undefined;
+  inHead: boolean;
+  inNoscript: boolean;
+  inVideo: boolean;
+}
+
+const hasWord = (list: string | undefined, word: RegExp): boolean => list !== undefined && word.test(list);
+
+/** Rails, Laravel and their kin turn such links into POST or DELETE, and old pages ask before a GET that destroys. */
+function changesThings(link: Element): boolean {
+  const method = link.attribute('data-method') ?? link.attribute('data-turbo-method');
+  const asks = link.attribute('data-confirm') ?? link.attribute('data-turbo-confirm');
+  return (
+    hasWord(method, /^(post|put|patch|delete)$/i) ||
+    asks !== undefined ||
+    hasWord(link.attribute('onclick'), /confirm\w*\s*\(/i)
+  );
+}
+
+function keep<Item>(list: Item[], item: Item | undefined): void {
+  if (item && list.length < MAX_OF_A_KIND) list.push(item);
+}
+
+/** What a page's elements say, as written: nothing here is resolved yet. */
+export class Markup {
+  readonly text: PageText;
+  /** Each distinct href once, without its fragment. */
+  readonly links = new Map<string, LinkKind>();
+  readonly canonicals: string[] = [];
+  readonly alternates: { hreflang: string; href: string }[] = [];
+  readonly refreshes: { content: string; inNoscript: boolean }[] = [];
+  /** Meta elements by name or property, in lower case. */
+  readonly metas: { name: string; content: string }[] = [];
+  readonly images: string[] = [];
+  readonly embeds: string[] = [];
+  readonly videos: { src?: string; poster?: string }[] = [];
+  readonly jsonLd: string[] = [];
+  base?: string = undefined;
+  title?: string = undefined;
+  hasScript = false;
+  hasPasswordField = false;
+  hasHashRoutes = false;
+  hasTooManyLinks = false;
+  /** Roughly the most elements that were open at once. */
+  nesting = 0;
+
+  constructor(keepBlocks: boolean) {
+    this.text = new PageText(keepBlocks);
+  }
+
+  add(name: string, element: Element): void {
+    switch (name) {
+      case 'a':
+      case 'area':
+        this.#addAnchor(element);
+        break;
+      case 'frame':
+      case 'iframe':
+        this.#addLink(element.attribute('src'), LINK.plain);
+        break;
+      case 'link':
+        this.#addRelation(element);
+        break;
+      case 'meta':
+        this.#addMeta(element);
+        break;
+      case 'base':
+        this.base ??= element.attribute('href');
+        break;
+      case 'img':
+        // Lazy loaders keep the real address in data-src; an image one pixel wide is a counter or a spacer.
+        if (element.attribute('width') !== '1')
+          keep(this.images, element.attribute('data-src') ?? element.attribute('src'));
+        break;
+      case 'input':
+        this.hasPasswordField ||= hasWord(element.attribute('type'), /^password$/i);
+        break;
+      case 'script':
+        this.hasScript = true;
+        break;
+      default:
+        this.#addEmbed(name, element);
+    }
+  }
+
+  addJsonLd(json: string): void {
+    keep(this.jsonLd, json);
+  }
+
+  #addAnchor(anchor: Element): void {
+    const href = anchor.attribute('href') ?? anchor.attribute('xlink:href');
+    if (changesThings(anchor)) this.#addLink(href, LINK.action);
+    else this.#addLink(href, hasWord(anchor.attribute('rel'), /\bnofollow\b/i) ? LINK.nofollow : LINK.plain);
+  }
+
+  #addLink(written: string | undefined, kind: LinkKind): void {
+    if (written === undefined) return;
+    const mark = written.indexOf('#');
+    const href = mark < 0 ? written : written.slice(0, mark);
+    if (mark >= 0 && (written[mark + 1] === '/' || written[mark + 1] === '!'))
+      this.hasHashRoutes ||= /#!?\/?\w/.test(written);
+    const known = this.links.get(href);
+    if (known === undefined && this.links.size >= MAX_LINKS) this.hasTooManyLinks = true;
+    else if (known === undefined || kind < known) this.links.set(href, kind);
+  }
+
+  #addRelation(link: Element): void {
+    const rel = link.attribute('rel');
+    const href = link.attribute('href');
+    const hreflang = link.attribute('hreflang');
+    if (href === undefined) return;
+    if (hasWord(rel, /(^|\s)(next|prev|previous)(\s|$)/i)) this.#addLink(href, LINK.plain);
+    if (hasWord(rel, /(^|\s)alternate(\s|$)/i) && hreflang && !hasWord(link.attribute('type'), /rss|atom|json/)) {
+      keep(this.alternates, { hreflang, href });
+    }
+    // Google ignores a canonical in the body, and one that is qualified.
+    const qualified = hreflang ?? link.attribute('lang') ?? link.attribute('media') ?? link.attribute('type');
+    if (hasWord(rel, /(^|\s)canonical(\s|$)/i) && link.inHead && qualified === undefined) keep(this.canonicals, href);
+  }
+
+  #addMeta(meta: Element): void {
+    const content = meta.attribute('content');
+    if (content === undefined) return;
+    const name = meta.attribute('name') ?? meta.attribute('property') ?? meta.attribute('itemprop');
+    if (name) keep(this.metas, { name: name.trim().toLowerCase(), content });
+    if (hasWord(meta.attribute('http-equiv'), /^refresh$/i))
+      keep(this.refreshes, { content, inNoscript: meta.inNoscript });
+  }
+
+  #addEmbed(name: string, element: Element): void {
+    const src = element.attribute('src') ?? element.attribute('data');
+    keep(this.embeds, src);
+    if (name === 'video') keep(this.videos, { src, poster: element.attribute('poster') });
+    const video = name === 'source' && element.inVideo ? this.videos.at(-1) : undefined;
+    if (video) video.src ??= src;
+  }
+}

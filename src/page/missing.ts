@@ -1,0 +1,67 @@
+import { decodeHTML } from 'entities/decode';
+import type { Address } from '../url/address.js';
+import type { Markup } from './markup.js';
+import { unescaped } from './shape.js';
+
+/** How a site words the page that it sends, with status 200, for a path that does not exist. */
+export interface MissingPage {
+  /** The words that both samples have, each as often as they have it. */
+  words: string[];
+  /** How many words differ from one sample to the next, such as a reference number. */
+  varying: number;
+  /** The length of its text. */
+  length: number;
+}
+
+export interface Sample {
+  address: Address;
+  markup: Markup;
+}
+
+/** A clock may read the same in both samples and differ a second later. */
+const TIME = /\d+:\d\d(:\d\d)?|\d+\.\d+ ?m?s(ec\w*)?\b/g;
+const NEAR_WORDS = 3;
+
+const split = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** Links and images count as words, so that a page with only a picture differs from an empty one. */
+function wordsOf({ text, links, images, embeds }: Markup): string[] {
+  const shown = decodeHTML(text.blocks.map((block) => block.text).join(' ')).replace(TIME, '');
+  return split(unescaped([shown, ...links.keys(), ...images, ...embeds].join(' ')));
+}
+
+/** Takes `known` out of `words`, one for one. */
+function subtract(words: readonly string[], known: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const word of known) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return words.filter((word) => {
+    const left = counts.get(word) ?? 0;
+    counts.set(word, left - 1);
+    return left <= 0;
+  });
+}
+
+function withoutEcho(words: readonly string[], address: Address): string[] {
+  const echo = new Set(split(unescaped(address)));
+  return words.filter((word) => !echo.has(word));
+}
+
+export function learnMissingPage(first: Sample, second: Sample): MissingPage {
+  const words = wordsOf(first.markup);
+  const others = wordsOf(second.markup);
+  const onlyFirst = subtract(words, others);
+  const varying = Math.max(
+    withoutEcho(onlyFirst, first.address).length,
+    withoutEcho(subtract(others, words), second.address).length,
+  );
+  return { words: subtract(words, onlyFirst), varying, length: first.markup.text.length };
+}
+
+export function likenessTo(missing: MissingPage, { address, markup }: Sample): 'equal' | 'near' | undefined {
+  if (markup.text.length > missing.length * 1.5 + address.length * 8 + 200) return undefined;
+  const words = wordsOf(markup);
+  const absent = subtract(missing.words, words).length;
+  const extra = Math.max(0, withoutEcho(subtract(words, missing.words), address).length - missing.varying);
+  if (absent + extra === 0) return 'equal';
+  return absent + extra <= Math.min(NEAR_WORDS, missing.words.length / 4) ? 'near' : undefined;
+}

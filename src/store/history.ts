@@ -1,0 +1,92 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Id, unpackIntegers } from './answer.js';
+import type { Database } from './database.js';
+import type { Run } from './run.js';
+import { readRun } from './store.js';
+
+/** What the last finished run made of a URL. Times are in seconds since the epoch. */
+export type BaselineRow = [
+  id: Id,
+  verdict: string | null,
+  lastmod: number | null,
+  lastmodSource: string | null,
+  edits: number,
+  /** When its content was first read, or null if it never was. */
+  readSince: number | null,
+];
+
+export interface Revision {
+  id: Id;
+  /** Undefined when the earlier run kept no content that can be compared. */
+  before: number[] | undefined;
+  after: number[] | undefined;
+  seenAt: number;
+}
+
+const READ = `(SELECT id FROM visits JOIN answers USING (id) WHERE kind IN ('page', 'document'))`;
+
+/** A page that could not be read keeps the date and content that it last had. */
+const ADOPT_AS_BASELINE = `
+UPDATE baseline SET verdict = NULL WHERE id NOT IN (SELECT id FROM verdicts);
+INSERT INTO baseline
+SELECT id, verdict, lastmod, lastmod_source, 0, iif(id IN ${READ}, (SELECT json_extract(facts, '$.crawledAt') FROM run), NULL)
+FROM verdicts WHERE verdict != 'external'
+ON CONFLICT (id) DO UPDATE SET
+  verdict = excluded.verdict,
+  lastmod = iif(excluded.read_since, excluded.lastmod, lastmod),
+  lastmod_source = iif(excluded.read_since, excluded.lastmod_source, lastmod_source),
+  read_since = coalesce(read_since, excluded.read_since);
+UPDATE baseline SET edits = edits + 1 WHERE id IN (SELECT id FROM verdicts WHERE change = 'changed');
+DELETE FROM earlier WHERE id IN ${READ};`;
+
+const sameData = (a: unknown, b: unknown): boolean =>
+  isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
+
+/**
+ * Readies the file for `next`: it goes on with an unfinished run, or else starts a new one on top of the last.
+ * Fills in what `next` inherits, and returns how many answers it takes over. Nothing is committed here.
+ */
+export function beginRun(db: Database, next: Run, needsFull: boolean): number {
+  const last = readRun(db);
+  if (!last) return 0;
+  const readsAlike = sameData(last.reading, next.reading);
+  next.counters = last.counters;
+  next.hasBaseline = last.hasBaseline || last.stage === 'finished';
+  if ((last.stage === 'open' || last.stage === 'crawled') && readsAlike && (last.full || !needsFull)) {
+    next.full = last.full;
+    return db.row<[number]>('SELECT count(*) FROM visits')?.[0] ?? 0;
+  }
+  if (last.stage === 'finished') db.exec(ADOPT_AS_BASELINE);
+  db.exec('DELETE FROM visits');
+  if (!readsAlike || !last.full) db.exec('UPDATE answers SET etag = NULL, last_modified = NULL');
+  if (last.reading.content !== next.reading.content || last.reading.render !== next.reading.render) {
+    db.exec('UPDATE answers SET content = NULL; UPDATE earlier SET content = NULL');
+  }
+  return 0;
+}
+
+export function baseline(db: Database): Iterable<BaselineRow> {
+  return db.rows('SELECT id, verdict, lastmod, lastmod_source, edits, read_since FROM baseline');
+}
+
+/** The pages of this run that differ in any way from what they were. */
+export function* revisions(db: Database): Generator<Revision> {
+  const rows = db.rows<[Id, Buffer | null, Buffer | null, number]>(
+    `SELECT id, earlier.content, answers.content, fetched_at FROM earlier JOIN visits USING (id) JOIN answers USING (id)
+     WHERE kind IN ('page', 'document')`,
+  );
+  for (const [id, before, after, seenAt] of rows) {
+    yield {
+      id,
+      before: before ? unpackIntegers(before) : undefined,
+      after: after ? unpackIntegers(after) : undefined,
+      seenAt,
+    };
+  }
+}
+
+/** The content of every page of this run. */
+export function* contents(db: Database): Generator<number[]> {
+  const rows = db.rows<[Buffer]>('SELECT content FROM visits JOIN answers USING (id) WHERE content IS NOT NULL');
+  for (const [content] of rows) yield unpackIntegers(content);
+}

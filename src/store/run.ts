@@ -1,0 +1,44 @@
+import type { ScopeSettings } from '../rules/policy.js';
+import type { Cut } from '../rules/traps.js';
+import type { Address, SiteNames } from '../url/address.js';
+
+/** The options on which a run's facts depend. When they change, no stored page can be reused. */
+export interface Reading {
+  names: SiteNames;
+  linksIn?: string;
+  content?: string;
+  render: boolean;
+  hasMissingPage: boolean;
+}
+
+/** The facts of a run as a whole. They hold no credentials. */
+export interface Run {
+  /**
+   * `open` while crawling, `crawled` once judged, and then `finished`, or `refused` if the result was unfit.
+   * The next run resumes the first two, and compares itself only with a finished one.
+   */
+  stage: 'open' | 'crawled' | 'finished' | 'refused';
+  names: SiteNames;
+  reading: Reading;
+  /** Whether content and extras were gathered. A run with no state file spares that work. */
+  full: boolean;
+  /** The start URL, and the redirects from it to the page where the crawl began. */
+  entrance: Address[];
+  robots: string;
+  userAgent: string;
+  scope: ScopeSettings;
+  /** Where a path that cannot exist redirects to. */
+  missingLanding?: Address;
+  cuts: Cut[];
+  /** The wordings of blocks whose numbers change with every request. */
+  counters: number[];
+  /** Why the crawl could not go on. */
+  stopped?: string;
+  /** Whether there is an earlier run to compare with. */
+  hasBaseline: boolean;
+  requests: number;
+  bytes: number;
+  seconds: number;
+  /** In seconds since the epoch. */
+  crawledAt: number;
+}

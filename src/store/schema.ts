@@ -1,0 +1,93 @@
+/** "SWLK", in the file's header, so that another program's database is never mistaken for ours. */
+export const APPLICATION_ID = 0x53574c4b;
+export const FORMAT_VERSION = 1;
+
+/** docs/state.md describes each table. A change here needs a new version and a migration. */
+export const SCHEMA = `
+CREATE TABLE run (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  facts TEXT NOT NULL
+);
+CREATE TABLE addresses (
+  id INTEGER PRIMARY KEY,
+  address TEXT NOT NULL
+);
+CREATE TABLE answers (
+  id INTEGER PRIMARY KEY,
+  kind TEXT NOT NULL,
+  status INTEGER NOT NULL,
+  traits INTEGER NOT NULL,
+  target INTEGER,
+  fingerprint INTEGER NOT NULL,
+  modified INTEGER,
+  fetched_at INTEGER NOT NULL,
+  title TEXT,
+  etag TEXT,
+  last_modified TEXT,
+  notes TEXT,
+  links BLOB,
+  shapes BLOB,
+  extras TEXT,
+  content BLOB
+);
+CREATE TABLE visits (id INTEGER PRIMARY KEY);
+CREATE TABLE known (id INTEGER PRIMARY KEY);
+CREATE TABLE verdicts (
+  id INTEGER PRIMARY KEY,
+  verdict TEXT NOT NULL,
+  detail TEXT NOT NULL,
+  depth INTEGER,
+  referrer INTEGER,
+  inlinks INTEGER NOT NULL,
+  lastmod INTEGER,
+  lastmod_source TEXT,
+  canonical INTEGER,
+  orphan INTEGER NOT NULL,
+  change TEXT,
+  warnings TEXT
+);
+CREATE TABLE dead_ends (
+  id INTEGER NOT NULL,
+  referrer INTEGER NOT NULL,
+  PRIMARY KEY (id, referrer)
+) WITHOUT ROWID;
+CREATE TABLE baseline (
+  id INTEGER PRIMARY KEY,
+  verdict TEXT,
+  lastmod INTEGER,
+  lastmod_source TEXT,
+  edits INTEGER NOT NULL,
+  read_since INTEGER
+);
+CREATE TABLE earlier (
+  id INTEGER PRIMARY KEY,
+  content BLOB
+);
+CREATE TRIGGER keep_earlier BEFORE UPDATE OF fingerprint ON answers
+WHEN old.kind IN ('page', 'document') AND (old.fingerprint != new.fingerprint OR old.content != new.content
+  OR old.kind != new.kind)
+BEGIN
+  INSERT INTO earlier SELECT old.id, old.content WHERE old.id NOT IN (SELECT id FROM earlier);
+END;
+CREATE VIEW urls AS
+SELECT id, CASE substr(address, 1, 1)
+  WHEN '/' THEN (SELECT json_extract(facts, '$.names.origin') FROM run) || address
+  WHEN '!' THEN substr(address, 2)
+  ELSE address END AS url
+FROM addresses;
+CREATE VIEW pages AS
+SELECT urls.url, verdict, detail, nullif(status, 0) AS status, depth, source.url AS referrer, inlinks, title,
+  strftime('%Y-%m-%dT%H:%M:%SZ', lastmod, 'unixepoch') AS lastmod, lastmod_source, change
+FROM verdicts
+JOIN urls USING (id)
+LEFT JOIN urls AS source ON source.id = referrer
+LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.id IN visits;
+CREATE VIEW broken_links AS
+SELECT source.url AS page, target.url AS link, verdict, detail
+FROM dead_ends
+JOIN verdicts USING (id)
+JOIN urls AS target USING (id)
+JOIN urls AS source ON source.id = dead_ends.referrer;
+PRAGMA application_id = ${APPLICATION_ID};
+PRAGMA user_version = ${FORMAT_VERSION};
+`;

@@ -1,0 +1,183 @@
+import type { Extras } from '../page/facts.js';
+import { AddressBook } from './address-book.js';
+import { type Answer, type Id, type Kind, packIntegers, unpackIntegers } from './answer.js';
+import type { Database, Value } from './database.js';
+import type { Run } from './run.js';
+
+/** A kill loses no more than this. */
+const COMMIT_EVERY_VISITS = 200;
+const COMMIT_EVERY_MS = 2000;
+
+const COLUMNS =
+  'kind status traits target fingerprint modified fetched_at title etag last_modified notes links shapes extras content'.split(
+    ' ',
+  );
+const REPLACE = `ON CONFLICT (id) DO UPDATE SET ${COLUMNS.map((name) => `${name} = excluded.${name}`).join(', ')}`;
+
+type Nullable<T> = T | null;
+type AnswerRow = [
+  visited: number,
+  kind: Kind,
+  status: number,
+  traits: number,
+  target: Nullable<Id>,
+  fingerprint: number,
+  modified: Nullable<number>,
+  fetchedAt: number,
+  etag: Nullable<string>,
+  lastModified: Nullable<string>,
+  notes: Nullable<string>,
+  links: Nullable<Buffer>,
+  shapes: Nullable<Buffer>,
+];
+export type BriefAnswer = [
+  id: Id,
+  kind: Kind,
+  status: number,
+  traits: number,
+  target: Nullable<Id>,
+  fingerprint: number,
+  modified: Nullable<number>,
+  notes: Nullable<string>,
+  links: Nullable<Buffer>,
+];
+
+const json = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
+
+export function readRun(db: Database): Run | undefined {
+  const row = db.row<[string]>('SELECT facts FROM run');
+  return row && JSON.parse(row[0]);
+}
+
+/** The facts that a crawl gathers. */
+export class Store {
+  readonly db: Database;
+  readonly book: AddressBook;
+  /** Addresses with a lower id may have an answer from before this process. */
+  readonly #inherited: number;
+  #answers: Value[] = [];
+  #visits: Id[] = [];
+  #committedAt = Date.now();
+
+  constructor(db: Database) {
+    this.db = db;
+    this.book = new AddressBook(db);
+    this.#inherited = this.book.size;
+  }
+
+  saveRun(run: Run): void {
+    this.db.run('INSERT OR REPLACE INTO run VALUES (1, ?)', [JSON.stringify(run)]);
+    this.commit();
+  }
+
+  /** Keeps a new answer as this run's. */
+  save(id: Id, answer: Answer): void {
+    const { kind, status, traits, target, fingerprint, modified, fetchedAt, title, etag, lastModified, links } = answer;
+    this.#answers.push(id, kind, status, traits, target ?? null, fingerprint, modified ?? null, fetchedAt);
+    this.#answers.push(title ?? null, etag ?? null, lastModified ?? null, json(answer.notes));
+    this.#answers.push(links.length ? packIntegers(links) : null, packIntegers(answer.shapes));
+    this.#answers.push(json(answer.extras), packIntegers(answer.content));
+    this.confirm(id);
+  }
+
+  /** Takes the stored answer as this run's. */
+  confirm(id: Id): void {
+    if (this.#visits.push(id) >= COMMIT_EVERY_VISITS || Date.now() - this.#committedAt > COMMIT_EVERY_MS) this.commit();
+  }
+
+  commit(): void {
+    this.book.save();
+    this.db.insert('answers', COLUMNS.length + 1, this.#answers, REPLACE);
+    if (this.#visits.length)
+      this.db.run('INSERT OR IGNORE INTO visits SELECT value FROM json_each(?)', [json(this.#visits)]);
+    this.db.commit();
+    this.#answers = [];
+    this.#visits = [];
+    this.#committedAt = Date.now();
+  }
+
+  /** The answer that an earlier process stored, and whether it belongs to the current run. */
+  inherited(id: Id): { answer: Answer; current: boolean } | undefined {
+    if (id >= this.#inherited) return undefined;
+    const row = this.db.row<AnswerRow>(
+      `SELECT id IN visits, kind, status, traits, target, fingerprint, modified, fetched_at, etag, last_modified, notes, links, shapes
+       FROM answers WHERE id = ?`,
+      [id],
+    );
+    if (!row) return undefined;
+    const [
+      visited,
+      kind,
+      status,
+      traits,
+      target,
+      fingerprint,
+      modified,
+      fetchedAt,
+      etag,
+      lastModified,
+      notes,
+      links,
+      shapes,
+    ] = row;
+    const answer: Answer = {
+      kind,
+      status,
+      traits,
+      target: target ?? undefined,
+      fingerprint,
+      modified: modified ?? undefined,
+      fetchedAt,
+      title: undefined,
+      etag: etag ?? undefined,
+      lastModified: lastModified ?? undefined,
+      notes: notes ? JSON.parse(notes) : undefined,
+      links: links ? unpackIntegers(links) : [],
+      shapes: shapes ? unpackIntegers(shapes) : undefined,
+    };
+    return { answer, current: visited === 1 };
+  }
+
+  /** This run's answers, with what the judge needs of each. */
+  answers(): Iterable<BriefAnswer> {
+    return this.db.rows(
+      'SELECT id, kind, status, traits, target, fingerprint, modified, notes, links FROM visits JOIN answers USING (id)',
+    );
+  }
+
+  /** How many links this run's answers hold. */
+  linkCount(): number {
+    return this.db.row<[number]>('SELECT total(length(links)) / 4 FROM visits JOIN answers USING (id)')?.[0] ?? 0;
+  }
+
+  shapes(id: Id): number[] | undefined {
+    return this.#integers('shapes', id);
+  }
+
+  content(id: Id): number[] | undefined {
+    return this.#integers('content', id);
+  }
+
+  extras(id: Id): Extras {
+    return JSON.parse(this.db.row<[Nullable<string>]>('SELECT extras FROM answers WHERE id = ?', [id])?.[0] ?? '{}');
+  }
+
+  /** Sets the URLs that were known before the crawl. */
+  saveKnown(ids: readonly Id[]): void {
+    this.db.exec('DELETE FROM known');
+    this.db.run('INSERT OR IGNORE INTO known SELECT value FROM json_each(?)', [json(ids)]);
+  }
+
+  /** In the order of their addresses, which does not depend on the order in which answers came. */
+  known(): Id[] {
+    return Array.from(
+      this.db.rows<[Id]>('SELECT id FROM known JOIN addresses USING (id) ORDER BY address'),
+      ([id]) => id,
+    );
+  }
+
+  #integers(column: string, id: Id): number[] | undefined {
+    const packed = this.db.row<[Nullable<Buffer>]>(`SELECT ${column} FROM answers WHERE id = ?`, [id])?.[0];
+    return packed ? unpackIntegers(packed) : undefined;
+  }
+}

@@ -1,0 +1,103 @@
+import type { Address } from '../url/address.js';
+import type { Id } from './answer.js';
+import type { Database, Value } from './database.js';
+
+/** A row of the verdicts table. */
+export type VerdictRow = [
+  id: Id,
+  verdict: string,
+  detail: string,
+  depth: number | null,
+  referrer: Id | null,
+  inlinks: number,
+  lastmod: number | null,
+  lastmodSource: string | null,
+  canonical: Id | null,
+  orphan: 0 | 1,
+  change: string | null,
+  /** A JSON array. */
+  warnings: string | null,
+];
+
+/** A verdict with its answer, and with addresses in place of ids. */
+export type JoinedRow = [
+  address: Address,
+  verdict: string,
+  detail: string,
+  status: number | null,
+  depth: number | null,
+  referrer: Address | null,
+  inlinks: number,
+  title: string | null,
+  lastmod: number | null,
+  lastmodSource: string | null,
+  redirect: Address | null,
+  canonical: Address | null,
+  orphan: 0 | 1,
+  change: string | null,
+  warnings: string[] | null,
+  linkedFrom: Address[],
+];
+
+const BATCH_VALUES = 12_000;
+
+const addressOf = (id: string): string => `(SELECT address FROM addresses WHERE addresses.id = ${id})`;
+
+/** One JSON text a row crosses from libsql in a third of the time that sixteen columns take. */
+const JOINED = `
+SELECT json_array(address, verdict, detail, nullif(status, 0), depth, ${addressOf('referrer')}, inlinks, title, lastmod,
+  lastmod_source, ${addressOf("iif(kind = 'redirect', target, NULL)")}, ${addressOf('canonical')}, orphan, change, json(warnings),
+  json((SELECT json_group_array(${addressOf('dead_ends.referrer')}) FROM dead_ends WHERE dead_ends.id = verdicts.id)))
+FROM addresses JOIN verdicts USING (id) LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.id IN visits`;
+
+function replaceRows(db: Database, table: string, rows: Iterable<Value[]>): void {
+  db.exec(`DELETE FROM ${table}`);
+  let values: Value[] = [];
+  let columns = 1;
+  for (const row of rows) {
+    columns = row.length;
+    if (values.push(...row) < BATCH_VALUES) continue;
+    db.insert(table, columns, values);
+    values = [];
+  }
+  db.insert(table, columns, values);
+}
+
+export function saveVerdicts(
+  db: Database,
+  verdicts: Iterable<VerdictRow>,
+  deadEnds: Iterable<[id: Id, referrer: Id]>,
+): void {
+  replaceRows(db, 'verdicts', verdicts);
+  replaceRows(db, 'dead_ends', deadEnds);
+}
+
+/** The site's URLs in order, then the others. */
+export function* joinedRows(db: Database): Generator<JoinedRow> {
+  for (const [row] of db.rows<[string]>(`${JOINED} ORDER BY substr(address, 1, 1) != '/', address`))
+    yield JSON.parse(row);
+}
+
+/** The rows on the shortest path to an address, the start first; empty if it was not seen. */
+export function pathRows(db: Database, address: Address): JoinedRow[] {
+  const rows = db.rows<[string]>(
+    `WITH RECURSIVE path (id, steps) AS (
+       SELECT id, 0 FROM addresses WHERE address = ?
+       UNION ALL SELECT referrer, steps + 1 FROM path JOIN verdicts USING (id) WHERE referrer IS NOT NULL)
+     SELECT (${JOINED} WHERE addresses.id = path.id) AS row FROM path WHERE row IS NOT NULL ORDER BY steps DESC`,
+    [address],
+  );
+  return Array.from(rows, ([row]) => JSON.parse(row));
+}
+
+/** The addresses that a search engine should hear of: those that entered, left or changed in the sitemap. */
+export function changedAddresses(db: Database, hasBaseline: boolean): Address[] {
+  const condition = hasBaseline
+    ? `change IS NOT NULL AND verdicts.verdict != 'unanswered' AND 'listed' IN (verdicts.verdict, baseline.verdict)`
+    : `verdicts.verdict = 'listed'`;
+  const rows = db.rows<[Address]>(
+    `SELECT coalesce(json_extract(notes, '$.spelling'), address) FROM verdicts JOIN addresses USING (id)
+     LEFT JOIN baseline USING (id) LEFT JOIN answers USING (id) WHERE ${condition} ORDER BY address`,
+  );
+  return Array.from(rows, ([address]) => address);
+}

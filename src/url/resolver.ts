@@ -1,0 +1,107 @@
+import { createRequire } from 'node:module';
+import { type Address, type Addresses, detached, folderOf, isOnSite, isWeb } from './address.js';
+import { MAX_URL_LENGTH, normaliseEscapes } from './escapes.js';
+
+/** What the links of one page are read against. */
+export interface Base {
+  /** The page's own path and query. */
+  address: Address;
+  /** The URL that a `base` element names. */
+  href?: string;
+  /** The name of the page's encoding. Few links need it, so it is found on demand. */
+  encoding(): string;
+}
+
+export interface Resolved {
+  address: Address;
+  /** The link's own escapes, where they are not the normal ones. */
+  spelling?: string;
+}
+
+/** Segments that URL parsing would leave as they are: no dot segment, no escape, no query, no scheme. */
+const PLAIN_PATH = /^\/?(?:[\w~-][\w.~-]*(?:\/|$))*$/;
+const NON_ASCII = /[^\0-\x7f]/;
+const CACHE_SIZE = 20_000;
+const QUERY_ESCAPES = ` "#'<>`;
+
+/** Browsers write a link's query in the encoding of its page (WHATWG URL, query state). */
+function withEncodedQuery(href: string, encoding: string): string {
+  const mark = href.indexOf('?');
+  if (encoding.startsWith('UTF-')) return href;
+  // Loaded here because few sites need it.
+  const { percentEncodeAfterEncoding }: typeof import('@exodus/bytes/whatwg.js') = createRequire(import.meta.url)(
+    '@exodus/bytes/whatwg.js',
+  );
+  const query = href
+    .slice(mark)
+    .trimEnd()
+    .replace(/[\t\n\r]/g, '');
+  return href.slice(0, mark) + percentEncodeAfterEncoding(encoding, query, QUERY_ESCAPES);
+}
+
+/** Resolves links to addresses. Most need no URL parsing, and the rest are parsed once per folder. */
+export class LinkResolver {
+  readonly #addresses: Addresses;
+  readonly #root: string;
+  readonly #cache = new Map<string, Resolved | null>();
+
+  constructor(addresses: Addresses) {
+    this.#addresses = addresses;
+    this.#root = `${addresses.names.origin}/`;
+  }
+
+  /** The address of a link that is only a plain path; undefined when it needs `resolve`. */
+  plain(href: string, folder: string): Address | undefined {
+    if (href === '' || href.length > MAX_URL_LENGTH) return undefined;
+    let path = href.startsWith(this.#root) ? href.slice(this.#root.length - 1) : href;
+    if (path.startsWith('/')) return PLAIN_PATH.test(path) ? path : undefined;
+    let end = folder.length;
+    let start = 0;
+    for (; path.startsWith('../', start); start += 3) if (end > 1) end = folder.lastIndexOf('/', end - 2) + 1;
+    path = path.slice(start);
+    return !path.startsWith('/') && PLAIN_PATH.test(path) ? folder.slice(0, end) + path : undefined;
+  }
+
+  /** Null for a link that is not to the web, such as `mailto:`. `href` has no fragment. */
+  resolve(href: string, base: Base): Resolved | null {
+    if (NON_ASCII.test(href))
+      return this.#parse(href.includes('?') ? withEncodedQuery(href, base.encoding()) : href, base);
+    if (href.length > MAX_URL_LENGTH) return this.#parse(href, base);
+    const key = `${base.href ?? this.#relevantPart(href, base.address)} ${href}`;
+    let resolved = this.#cache.get(key);
+    if (resolved === undefined) {
+      if (this.#cache.size >= CACHE_SIZE) this.#cache.clear();
+      resolved = this.#parse(href, base);
+      this.#cache.set(detached(key), resolved);
+    }
+    return resolved;
+  }
+
+  #relevantPart(href: string, address: Address): string {
+    if (/^(\/|https?:\/\/)/.test(href)) return '';
+    return /^[\w.~%-]+(?![\w.~%:\s-])/.test(href) ? folderOf(address) : address;
+  }
+
+  #parse(href: string, base: Base): Resolved | null {
+    const url = URL.parse(href, base.href ?? this.#addresses.url(base.address));
+    if (!url) {
+      if (/^\s*(?!https?:)[a-z][a-z\d+.-]*:/i.test(href)) return null;
+      // What stands before an @ may be a password.
+      return {
+        address: detached(
+          `!${href
+            .trim()
+            .slice(0, MAX_URL_LENGTH)
+            .replace(/(?<=\/\/)[^/]*@/, '')}`,
+        ),
+      };
+    }
+    if (!isWeb(url)) return null;
+    const address = this.#addresses.of(url).slice(0, MAX_URL_LENGTH + 1);
+    if (!isOnSite(address) || address === url.pathname + url.search) return { address };
+    const spelling = this.#addresses.spelling(url);
+    return spelling && spelling !== address && normaliseEscapes(spelling) === address
+      ? { address, spelling }
+      : { address };
+  }
+}
