@@ -19,8 +19,6 @@ export interface AnswererParts {
   /** Replies that came while finding the site, by path and query. Each is used once. */
   preloaded: Map<string, Reply>;
   cookieVersion(): number;
-  /** False when a 304 would prove nothing, as on a page that scripts build. */
-  conditional: boolean;
 }
 
 function plainAnswer(kind: Kind, reply: Reply, detail?: string): Answer {
@@ -77,9 +75,9 @@ export class Answerer {
 
   /** Returns `stored` itself when the server says that it still holds. */
   async answer(address: Address, stored?: Answer, firstSpelling: string = address): Promise<Answer> {
-    const { requester, addresses, preloaded, cookieVersion, conditional } = this.#parts;
+    const { requester, addresses, preloaded, cookieVersion } = this.#parts;
     const { origin } = addresses.names;
-    let headers = stored && conditional && isReadable(stored.kind) ? validators(stored) : undefined;
+    let headers = stored && isReadable(stored.kind) ? validators(stored) : undefined;
     let path = firstSpelling;
     for (let hops = 0; ; hops++) {
       const cookies = cookieVersion();

@@ -45,7 +45,7 @@ export function downloader(
   return async (text) => {
     const start = new URL(text);
     const plan = (url: URL): Request | undefined =>
-      allows(url) ? { ...requestFor(url, 'all'), maxBytes: MAX_LIST_BYTES } : undefined;
+      allows(url) ? { ...requestFor(url, 'successes'), maxBytes: MAX_LIST_BYTES } : undefined;
     const last = await follow(requester, start, plan);
     if (!last)
       throw new SitewalkError(

@@ -83,11 +83,17 @@ export class Lander {
     const moved = await this.#walkToCanonical(hops.at(-1) as Hop);
     hops.push(...moved);
     const last = hops.at(-1) as Hop;
-    return { hops, last, ...(await this.rulesOf(last.url.origin)) };
+    return { hops, last, ...(await this.#rulesOf(last.url.origin)) };
+  }
+
+  /** Takes a URL's origin as the site, wherever the URL leads. */
+  async stay(url: URL): Promise<Landing> {
+    const last = await this.#visit(url);
+    return { hops: [last], last, ...(await this.#rulesOf(url.origin)) };
   }
 
   /** Admits an origin as the site, and reads its robots.txt. */
-  async rulesOf(origin: string, retries?: number): Promise<Pick<Landing, 'robotsText' | 'robots'>> {
+  async #rulesOf(origin: string, retries?: number): Promise<Pick<Landing, 'robotsText' | 'robots'>> {
     const known = this.#robots.get(origin);
     if (known) return known;
     const { ignore, userAgent, robotsText: given } = this.#settings;
@@ -104,7 +110,7 @@ export class Lander {
 
   async #chooseScheme(secure: URL): Promise<URL> {
     try {
-      await this.rulesOf(secure.origin, 0);
+      await this.#rulesOf(secure.origin, 0);
     } catch (error) {
       if (!(error instanceof SitewalkError) || error.code !== 'unreachable') throw error;
       const { kind, code } = (error.cause ?? {}) as Partial<Failure>;
@@ -144,7 +150,7 @@ export class Lander {
   }
 
   async #visit(url: URL): Promise<Hop> {
-    const { robots } = await this.rulesOf(url.origin);
+    const { robots } = await this.#rulesOf(url.origin);
     this.#wasSecure ||= url.protocol === 'https:';
     const request = requestFor(url, 'pages');
     if (!this.#settings.ignore.includes('robots') && robots.forbids(normaliseEscapes(request.path))) return { url };

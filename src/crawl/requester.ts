@@ -132,7 +132,7 @@ export class Requester {
     const turn = this.pace.turn();
     if (turn) await turn;
     this.#signal.throwIfAborted();
-    const reply = await this.#transport.get(request);
+    const reply = await this.#transport.send(request);
     this.#signal.throwIfAborted();
     this.requests++;
     this.bytes += reply.bytes;

@@ -28,7 +28,12 @@ export async function fetchRobots(
   const plan = (url: URL): Request | undefined =>
     avoids(url)
       ? undefined
-      : { ...requestFor(url, 'all'), maxBytes: MAX_ROBOTS_BYTES, truncate: true, anonymous: url.origin !== origin };
+      : {
+          ...requestFor(url, 'successes'),
+          maxBytes: MAX_ROBOTS_BYTES,
+          truncate: true,
+          anonymous: url.origin !== origin,
+        };
   const last = await follow(requester, new URL('/robots.txt', origin), plan, needed ? retries : 0);
   if (!last) return '';
   const { url, reply } = last;

@@ -2,6 +2,7 @@ import http from 'node:http';
 import { createRequire } from 'node:module';
 import type { Dispatcher } from 'undici';
 import type { Controller, Exchange } from './exchange.js';
+import type { Request } from './reply.js';
 import { type Pin, pinnedLookup, proxyFor } from './route.js';
 
 // Importing a CommonJS package makes Node scan it for exports first, which adds a third to undici's load time.
@@ -19,12 +20,7 @@ export interface ConnectionSettings {
   proxy?: string;
 }
 
-export interface Message {
-  method: 'GET' | 'POST';
-  path: string;
-  headers: Record<string, string>;
-  body?: string;
-}
+export type Message = Pick<Request, 'method' | 'path' | 'body'> & { headers: Record<string, string> };
 
 /** The sockets to one origin. undici serves it, unless its replies need Node's lenient parser. */
 export class Connection {
@@ -32,12 +28,14 @@ export class Connection {
   /** Whether requests now go through the lenient parser. */
   lenient = false;
   readonly #origin: URL;
+  readonly #originText: string;
   readonly #dispatcher: Dispatcher;
   readonly #socketOptions: http.AgentOptions & { rejectUnauthorized: boolean };
   #lenientAgent?: http.Agent;
 
   constructor(origin: string, settings: ConnectionSettings) {
     this.#origin = new URL(origin);
+    this.#originText = origin;
     this.proxy = proxyFor(this.#origin, settings.proxy);
     const tls = { rejectUnauthorized: !settings.insecure, timeout: settings.timeout };
     const limits = {
@@ -60,14 +58,14 @@ export class Connection {
       : new Pool(origin, { ...limits, connect: { ...tls, lookup: this.#socketOptions.lookup } });
   }
 
-  send({ method, path, headers, body }: Message, exchange: Exchange): void {
-    if (this.lenient) this.#sendLeniently({ method, path, headers, body }, exchange);
+  send({ method = 'GET', path, headers, body }: Message, exchange: Exchange): void {
+    if (this.lenient) {
+      this.#sendLeniently({ method, path, headers, body }, exchange);
+      return;
+    }
     // A proxy agent writes into the headers that it is given.
-    else
-      this.#dispatcher.dispatch(
-        { origin: this.#origin.origin, method, path, headers: this.proxy ? { ...headers } : headers, body },
-        exchange,
-      );
+    const own = this.proxy ? { ...headers } : headers;
+    this.#dispatcher.dispatch({ origin: this.#originText, method, path, headers: own, body }, exchange);
   }
 
   async close(): Promise<void> {

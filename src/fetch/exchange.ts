@@ -30,6 +30,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
       const reason = `no complete answer came within ${timeoutMs / 1000} s`;
       this.#hangUp({ kind: 'timeout', reason, remedy: 'check the server, or raise --timeout' });
     }, timeoutMs);
+    request.signal?.addEventListener('abort', () =>
+      this.#hangUp({ kind: 'network', reason: 'it was no longer needed' }),
+    );
   }
 
   onRequestStart(controller: Controller): void {
@@ -72,7 +75,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   #wants(status: number, headers: Headers): boolean {
-    if (this.#request.read === 'all') return status < 300;
+    if (this.#request.read === 'all') return status !== 304 && status !== 204;
+    if (this.#request.read === 'successes') return status < 300;
     if (this.#request.read === 'none' || status !== 200) return false;
     const { kind } = mediaOf(headers);
     return kind !== 'document' && kind !== 'other';

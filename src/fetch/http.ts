@@ -1,4 +1,4 @@
-import { Connection, type ConnectionSettings, type Message } from './connection.js';
+import { Connection, type ConnectionSettings } from './connection.js';
 import { Cookies } from './cookies.js';
 import { ACCEPT_ENCODING } from './decompress.js';
 import { Exchange } from './exchange.js';
@@ -38,36 +38,20 @@ export class HttpClient implements Transport {
     this.#trusted.delete(origin);
   }
 
-  trusts(origin: string): boolean {
-    return this.#trusted.has(origin);
-  }
-
-  get(request: Request): Promise<Reply> {
-    return this.#send(request, { method: 'GET', path: request.path, headers: this.#headers(request) });
-  }
-
-  postJson(url: URL, body: string): Promise<Reply> {
-    const path = url.pathname + url.search;
-    const headers = { ...this.#publicHeaders, accept: '*/*', 'content-type': 'application/json; charset=utf-8' };
-    return this.#send(
-      { origin: url.origin, path, read: 'none', anonymous: true },
-      { method: 'POST', path, headers, body },
-    );
-  }
-
   async close(): Promise<void> {
     await Promise.all([...this.#connections.values()].map((connection) => connection.close()));
   }
 
   #headers({ origin, path, headers, anonymous, newVisitor }: Request): Record<string, string> {
-    const usual = !anonymous && this.trusts(origin) ? this.#trustedHeaders : this.#publicHeaders;
-    const cookie =
-      this.cookies.version && !anonymous && !newVisitor && this.cookies.header(origin + path, usual.cookie);
-    if (cookie) return { ...usual, ...headers, cookie };
-    return headers ? { ...usual, ...headers } : usual;
+    const usual = !anonymous && this.#trusted.has(origin) ? this.#trustedHeaders : this.#publicHeaders;
+    if (!headers && !this.cookies.version) return usual;
+    const given = [usual.cookie, headers?.cookie].filter(Boolean).join('; ');
+    const cookie = anonymous || newVisitor ? given : this.cookies.header(origin + path, given);
+    const credentials = usual === this.#trustedHeaders ? this.#settings.credentials : undefined;
+    return { ...usual, ...headers, ...credentials, ...(cookie && { cookie }) };
   }
 
-  #send(request: Request, message: Message): Promise<Reply> {
+  send(request: Request): Promise<Reply> {
     const connection = this.#connections.get(request.origin) ?? new Connection(request.origin, this.#settings);
     this.#connections.set(request.origin, connection);
     const { lenient, proxy } = connection;
@@ -82,7 +66,8 @@ export class HttpClient implements Transport {
         }
         resolve(reply);
       });
-      connection.send(message, exchange);
+      const { method, path, body } = request;
+      connection.send({ method, path, body, headers: this.#headers(request) }, exchange);
     });
   }
 }

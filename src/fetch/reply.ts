@@ -32,8 +32,13 @@ export interface Request {
   origin: string;
   /** Path and query. */
   path: string;
-  /** Which bodies of successful replies to download. */
-  read: 'pages' | 'all' | 'none';
+  /** Which bodies to download: those that may be pages, those of any success, all, or none. */
+  read: 'pages' | 'successes' | 'all' | 'none';
+  /** The default is GET. */
+  method?: string;
+  body?: string | Buffer;
+  /** Ends the request early, with a failure. */
+  signal?: AbortSignal;
   headers?: Record<string, string>;
   /** The default is MAX_PAGE_BYTES. */
   maxBytes?: number;
@@ -46,7 +51,7 @@ export interface Request {
 }
 
 export interface Transport {
-  get(request: Request): Promise<Reply>;
+  send(request: Request): Promise<Reply>;
   close(): Promise<void>;
 }
 

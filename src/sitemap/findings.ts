@@ -19,7 +19,8 @@ export type ProblemCode =
   | 'folder'
   | 'duplicate'
   | 'nested-index'
-  | 'unreadable';
+  | 'unreadable'
+  | 'live';
 
 export interface Finding {
   severity: 'error' | 'warning';

@@ -46,3 +46,5 @@ export function quoted(value: unknown): string {
   const text = value.slice(0, 4096).replace(/(?<=^\s*\w+:\/\/)[^/?#]*@/, '');
   return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
 }
+
+export const DEFAULT_OUTPUT = 'sitemap.xml';

@@ -5,6 +5,7 @@ import { checkWritable, isDevice } from './files.js';
 import { OutputName } from './naming.js';
 import {
   DEFAULT_FILE_BYTES,
+  DEFAULT_OUTPUT,
   EXTENSION_NAMESPACES,
   MAX_FILE_BYTES,
   MAX_FILE_ENTRIES,
@@ -47,7 +48,7 @@ const MIN_FILE_BYTES = 200;
 const usage = (message: string) => new SitewalkError('usage', message);
 
 export async function planOutput(options: WriteOptions): Promise<WritePlan> {
-  const { output = 'sitemap.xml', maxEntries = MAX_FILE_ENTRIES, maxBytes = DEFAULT_FILE_BYTES } = options;
+  const { output = DEFAULT_OUTPUT, maxEntries = MAX_FILE_ENTRIES, maxBytes = DEFAULT_FILE_BYTES } = options;
   const { splitBy, namespaces = {}, signal } = options;
   if (typeof output !== 'string' || output === '') throw usage('The output has no name; name a file, or - for stdout.');
   checkLimit('URLs', maxEntries, 1, MAX_FILE_ENTRIES);

@@ -67,6 +67,8 @@ export class Database {
     this.#db = new Sqlite(resolve(path));
     inUse.add(resolve(path));
     try {
+      // Sorting a million rows would otherwise happen in memory.
+      this.#try(() => this.#db.exec('PRAGMA temp_store = FILE'));
       if (access !== 'read') this.#claim(exists);
     } catch (error) {
       this.close();

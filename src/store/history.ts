@@ -49,7 +49,7 @@ const sameData = (a: unknown, b: unknown): boolean =>
 export function beginRun(db: Database, next: Run, needsFull: boolean): number {
   const last = readRun(db);
   if (!last) return 0;
-  const readsAlike = sameData(last.reading, next.reading);
+  const readsAlike = sameData([last.names, last.reading], [next.names, next.reading]);
   next.counters = last.counters;
   next.hasBaseline = last.hasBaseline || last.stage === 'finished';
   if ((last.stage === 'open' || last.stage === 'crawled') && readsAlike && (last.full || !needsFull)) {

@@ -2,9 +2,8 @@ import type { ScopeSettings } from '../rules/policy.js';
 import type { Cut } from '../rules/traps.js';
 import type { Address, SiteNames } from '../url/address.js';
 
-/** The options on which a run's facts depend. When they change, no stored page can be reused. */
+/** What a run's facts depend on, beside the site's names. When they change, no stored page can be reused. */
 export interface Reading {
-  names: SiteNames;
   linksIn?: string;
   content?: string;
   render: boolean;

@@ -63,6 +63,12 @@ function replaceRows(db: Database, table: string, rows: Iterable<Value[]>): void
   db.insert(table, columns, values);
 }
 
+/** Hides the stored verdicts behind temporary tables, so that judging again leaves the file as it is. */
+export function shadowVerdicts(db: Database): void {
+  const tables = db.rows<[string]>("SELECT sql FROM sqlite_master WHERE name IN ('verdicts', 'dead_ends')");
+  for (const [sql] of [...tables]) db.exec(sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
+}
+
 export function saveVerdicts(
   db: Database,
   verdicts: Iterable<VerdictRow>,

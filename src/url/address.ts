@@ -32,7 +32,9 @@ export interface SiteNames {
   origin: string;
   /** The typed folder, or `/`. */
   folder: string;
-  /** Other origins that mean this site, twins included. */
+  /** The origins from which the start URL moved here. */
+  formerOrigins: readonly string[];
+  /** Origins that the user says mean this site. */
   aliases: readonly string[];
   /** The address under which `folder` will be published. It ends in a slash. */
   publicUrl?: string;
@@ -48,7 +50,7 @@ export class Addresses {
 
   constructor(names: SiteNames) {
     this.names = names;
-    this.#homes = [names.origin, ...names.aliases].map((origin) => new URL(origin));
+    this.#homes = [names.origin, ...names.formerOrigins, ...names.aliases].map((origin) => new URL(origin));
     this.#public = names.publicUrl === undefined ? undefined : new URL(names.publicUrl);
     this.#filter = new ParameterFilter(names.parameters);
   }

@@ -1,0 +1,77 @@
+import { SitewalkError } from '../errors.js';
+import type { Verdict } from '../judge/record.js';
+import { crawl } from '../site/crawl.js';
+import { COMMAND_OPTIONS, OPTIONS } from '../site/options.js';
+import { flagOf, settle } from '../site/settings.js';
+import type { Site, SiteWriteResult } from '../site/site.js';
+import { counted } from '../words.js';
+import { readConfig } from './config.js';
+import { EXIT } from './exit.js';
+import { commandLine, type Flags, fromEnvironment } from './flags.js';
+import { describeCrawl, describeFiles } from './summary.js';
+import type { Terminal } from './terminal.js';
+
+const TABLE = { ...OPTIONS, ...COMMAND_OPTIONS };
+const MAX_FAILURES_SHOWN = 10;
+
+export interface Context {
+  terminal: Terminal;
+  signal: AbortSignal;
+}
+
+/** The lines that say how to take up a run that did not finish. */
+export function resumeAdvice(url: string | undefined, flags: Flags, state: string): string[] {
+  const { line, hadSecrets } = commandLine(url, { ...flags, state }, TABLE);
+  return [
+    `The crawl is kept in ${state}. To resume it${hadSecrets ? ', add your credentials to this' : ''}:`,
+    `  ${line}`,
+  ];
+}
+
+function describeFailures(site: Site, failOn: Verdict[]): string[] {
+  const total = [...new Set(failOn)].reduce((sum, verdict) => sum + site.summary.verdicts[verdict], 0);
+  if (total === 0) return [];
+  const lines = [`--fail-on matches ${counted(total, 'URL')}:`];
+  for (const { url, verdict, from } of site.records()) {
+    if (failOn.includes(verdict) && lines.length <= MAX_FAILURES_SHOWN)
+      lines.push(`  ${verdict} ${url}${from ? `, linked from ${from}` : ''}`);
+  }
+  return lines;
+}
+
+export async function runCrawl(
+  url: string | undefined,
+  { config: configPath, ...flags }: Flags,
+  { terminal, signal }: Context,
+): Promise<number> {
+  const { url: configUrl, ...config } = typeof configPath === 'string' ? await readConfig(configPath, TABLE) : {};
+  const given = { ...config, ...fromEnvironment(TABLE), ...flags };
+  const { failOn, json, quiet, verbose, output, report, updateRobots } = settle(TABLE, given, flagOf);
+  if (json && output === '-')
+    throw new SitewalkError('usage', '--json and -o - would share stdout; write the sitemap to a file.');
+  Object.assign(terminal, { quiet, verbose });
+  const options = Object.fromEntries(Object.entries(given).filter(([name]) => name in OPTIONS));
+  const site = await crawl(url ?? (configUrl as string | undefined), { ...options, output, ...terminal.hooks(signal) });
+  const tell = (sitemap: SiteWriteResult | null, error?: Error): void => {
+    if (json) terminal.json({ ...site.summary, sitemap, reports: report, error: error?.message ?? null });
+    const reports = report.map((path) => `Wrote the report ${path}`);
+    terminal.say([
+      ...describeCrawl(site.summary, error?.message),
+      ...reports,
+      ...(sitemap ? describeFiles(sitemap, updateRobots) : []),
+    ]);
+  };
+  try {
+    terminal.clearProgress();
+    const sitemap = await site.write().catch((error: Error) => {
+      tell(null, error);
+      throw error;
+    });
+    tell(sitemap);
+    const failures = describeFailures(site, failOn);
+    terminal.warn(failures);
+    return failures.length ? EXIT.found : EXIT.ok;
+  } finally {
+    site.close();
+  }
+}

@@ -1,0 +1,52 @@
+import { CommanderError } from 'commander';
+import { SitewalkError } from '../errors.js';
+import { resumeAdvice } from './crawl-command.js';
+import { EXIT } from './exit.js';
+import { buildProgram } from './program.js';
+import { Terminal } from './terminal.js';
+
+/** The first signal stops the run in good order. A second one ends the process, as it usually would. */
+function watchSignals(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM'] as const) process.once(name, () => controller.abort(name));
+  return controller.signal;
+}
+
+/** commander's message as one sentence. What it quotes of the arguments could be a password. */
+function usageProblem({ message }: CommanderError): string {
+  const sentence = message
+    .replace(/^error: /, '')
+    .replace(/('--[^'=]*)=.*'|('-\w).+'(?=$|\n)/, "$1$2'")
+    .replace(/\. Expected.*/s, ' (quote a pattern, so that the shell leaves it whole)')
+    .replace(/\n\(Did you mean (.*)\?\)/, '; did you mean $1?');
+  return `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}${sentence.endsWith('?') ? '' : '; see sitewalk --help.'}`;
+}
+
+/** Runs the command, and returns its exit code. */
+export async function main(args: string[]): Promise<number> {
+  const terminal = new Terminal();
+  const signal = watchSignals();
+  // A reader such as `head` may leave early.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  let exitCode: number = EXIT.ok;
+  const program = buildProgram({ terminal, signal }, (code) => {
+    exitCode = code;
+  });
+  try {
+    if (args.length === 0) program.help({ error: true });
+    await program.parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      if (error.exitCode !== 0 && error.code !== 'commander.help') terminal.warn([`sitewalk: ${usageProblem(error)}`]);
+      return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+    }
+    if (!(error instanceof SitewalkError)) throw error;
+    terminal.warn([
+      `sitewalk: ${error.message}`,
+      ...(error.state ? resumeAdvice(program.args[0], program.opts(), error.state) : []),
+    ]);
+    if (error.code === 'interrupted') return EXIT[signal.reason as 'SIGINT' | 'SIGTERM'];
+    return error.code === 'usage' ? EXIT.usage : EXIT.failed;
+  }
+}

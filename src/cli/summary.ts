@@ -1,0 +1,64 @@
+import type { Summary } from '../judge/record.js';
+import type { SiteWriteResult } from '../site/site.js';
+import { counted, grouped } from '../words.js';
+
+const MAX_FILES_SHOWN = 5;
+
+function sizeOf(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 1e6 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+function timeOf(seconds: number): string {
+  if (seconds < 120) return `${seconds.toFixed(1)} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** What the crawl found. A cause that `refusal` tells is not told twice. */
+export function describeCrawl(summary: Summary, refusal = ''): string[] {
+  const { site, verdicts, flagged, traps, orphans, changes, diagnoses, requests, bytes, seconds } = summary;
+  const cost = requests
+    ? `${counted(requests, 'request')}, ${sizeOf(bytes)}, ${timeOf(seconds)}`
+    : `as crawled at ${summary.crawledAt}`;
+  const others = Object.entries(verdicts)
+    .filter(([verdict, count]) => count > 0 && verdict !== 'listed')
+    .sort(([, a], [, b]) => b - a);
+  const lines = [`Listed ${counted(verdicts.listed, 'URL')} of ${site} (${cost})`];
+  if (others.length)
+    lines.push(`Left out: ${others.map(([verdict, count]) => `${grouped(count)} ${verdict}`).join(', ')}`);
+  if (flagged) lines.push(`Flagged: ${counted(flagged, 'URL')} with a warning, which a report shows`);
+  for (const { pattern, evidence, urls } of traps)
+    lines.push(`Trap cut: ${pattern} (${counted(urls, 'URL')}): ${evidence}`);
+  if (orphans) {
+    const doubt = orphans.conclusive ? '' : ' (inconclusive, as the crawl was cut short)';
+    lines.push(`Orphans: ${grouped(orphans.live)} live, ${grouped(orphans.dead)} dead${doubt}`);
+  }
+  if (changes) {
+    const { added, removed, changed, broken } = changes;
+    lines.push(
+      `Since the last run: ${grouped(added)} added, ${grouped(removed)} removed, ${grouped(changed)} changed, ${grouped(broken)} newly broken`,
+    );
+  }
+  for (const { cause, example, remedy } of diagnoses) {
+    if (!refusal.includes(cause)) lines.push('', cause, `  Example: ${example}`, `  ${remedy}`);
+  }
+  return lines.at(-1)?.startsWith('  ') ? [...lines, ''] : lines;
+}
+
+/** What was written, and how to announce it. */
+export function describeFiles(
+  { files, removed, warnings, url, robots }: SiteWriteResult,
+  robotsFile: string | undefined,
+): string[] {
+  const onDisk = files.filter(({ path }) => path !== '-');
+  const lines = onDisk.slice(0, MAX_FILES_SHOWN).map(({ path, urls, bytes, changed }) => {
+    const content = urls ? counted(urls, 'URL') : `index of ${counted(files.length - 1, 'file')}`;
+    return changed ? `Wrote ${path} (${content}, ${sizeOf(bytes)})` : `Kept ${path}, which is unchanged (${content})`;
+  });
+  if (onDisk.length > MAX_FILES_SHOWN) lines.push(`… and ${counted(onDisk.length - MAX_FILES_SHOWN, 'more file')}`);
+  if (removed.length) lines.push(`Removed ${counted(removed.length, 'part')} of the previous sitemap`);
+  lines.push(...warnings);
+  if (robots) return [...lines, `${robotsFile} ${robots === 'unchanged' ? 'already has' : 'now has'} Sitemap: ${url}`];
+  const announced = url ? [url] : onDisk.length > 1 ? onDisk.map((file) => file.url) : [];
+  return announced.length ? [...lines, 'For robots.txt:', ...announced.map((one) => `Sitemap: ${one}`)] : lines;
+}

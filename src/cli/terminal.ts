@@ -1,0 +1,83 @@
+import type { Progress } from '../crawl/crawler.js';
+import type { Hooks } from '../site/settings.js';
+import { counted, grouped } from '../words.js';
+
+const PLAIN_PROGRESS_SECONDS = 5;
+const RATE_WINDOW_SECONDS = 3;
+const CLEAR_LINE = '\r\x1b[K';
+
+/** Control and direction characters from a site would act on the terminal, so they are shown as escapes. */
+const visible = (line: string): string =>
+  line.replace(
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+/** Everything that the command prints goes through here. */
+export class Terminal {
+  quiet = false;
+  verbose = false;
+  readonly #live = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  readonly #recent: Progress[] = [];
+  #showsProgress = false;
+  #lastPlainSecond = 0;
+
+  /** The library's hooks, joined to this terminal. */
+  hooks(signal: AbortSignal): Hooks {
+    return {
+      signal,
+      onProgress: (progress) => this.#progress(progress),
+      onNotice: (message) => this.say([message]),
+      onRequest: this.verbose
+        ? ({ url, status, failure }) => this.say([`${status || '---'} ${url}${failure ? ` (${failure})` : ''}`])
+        : undefined,
+    };
+  }
+
+  /** To stderr, unless quiet. */
+  say(lines: string[]): void {
+    if (!this.quiet) this.warn(lines);
+  }
+
+  /** To stderr. */
+  warn(lines: string[]): void {
+    this.#write(process.stderr, lines.map(visible));
+  }
+
+  /** To stdout. */
+  print(lines: string[]): void {
+    this.#write(process.stdout, lines.map(visible));
+  }
+
+  json(value: unknown): void {
+    this.print(JSON.stringify(value, null, 2).split('\n'));
+  }
+
+  clearProgress(): void {
+    if (this.#showsProgress) process.stderr.write(CLEAR_LINE);
+    this.#showsProgress = false;
+  }
+
+  #write(stream: NodeJS.WriteStream, lines: string[]): void {
+    this.clearProgress();
+    if (lines.length > 0) stream.write(`${lines.join('\n')}\n`);
+  }
+
+  #progress(progress: Progress): void {
+    if (this.quiet) return;
+    const { done, queued, errors, seconds } = progress;
+    this.#recent.push(progress);
+    while (this.#recent.length > 2 && seconds - (this.#recent[0] as Progress).seconds > RATE_WINDOW_SECONDS)
+      this.#recent.shift();
+    const before = this.#recent.length > 1 ? (this.#recent[0] as Progress) : { done: 0, seconds: 0 };
+    const rate = (done - before.done) / Math.max(seconds - before.seconds, 0.001);
+    const line = `${grouped(done)} done, ${grouped(queued)} queued, ${rate < 10 ? rate.toFixed(1) : grouped(Math.round(rate))}/s, ${counted(errors, 'error')}`;
+    if (this.#live) {
+      process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+      this.#showsProgress = true;
+    } else if (seconds - this.#lastPlainSecond >= PLAIN_PROGRESS_SECONDS) {
+      this.#lastPlainSecond = seconds;
+      this.say([line]);
+    }
+  }
+}

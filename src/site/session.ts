@@ -1,0 +1,38 @@
+import { Requester } from '../crawl/requester.js';
+import type { Localise } from '../fetch/browser/resources.js';
+import { HttpClient } from '../fetch/http.js';
+import type { Transport } from '../fetch/reply.js';
+import { credentialsOf, type Settings } from './settings.js';
+
+/** The means of making requests, for one run. */
+export interface Session {
+  client: HttpClient;
+  requester: Requester;
+  credentials: Record<string, string>;
+  /** By `performance.now`. */
+  startedAt: number;
+  close(): Promise<void>;
+}
+
+/** Pages are rendered only when the settings ask for it and `localise` is given. */
+export async function openSession(settings: Settings, login?: string, localise?: Localise): Promise<Session> {
+  const startedAt = performance.now();
+  const credentials = credentialsOf(settings, login);
+  const client = new HttpClient({ ...settings, credentials });
+  let transport: Transport = client;
+  if (settings.render && localise) {
+    const { Renderer } = await import('../fetch/browser/renderer.js');
+    const renderer = new Renderer(client, settings, localise);
+    await renderer.start();
+    transport = renderer;
+  }
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => {
+    settings.signal?.removeEventListener('abort', close);
+    closing ??= transport.close();
+    return closing;
+  };
+  // Closing the sockets ends the requests that are in flight.
+  settings.signal?.addEventListener('abort', close);
+  return { client, requester: new Requester(transport, settings), credentials, startedAt, close };
+}

@@ -1,0 +1,112 @@
+import { dirname } from 'node:path';
+import { requestFor, unreachable } from '../crawl/download.js';
+import { SitewalkError } from '../errors.js';
+import type { KeyFile, Post, SubmitResult } from '../sitemap/indexnow.js';
+import { changedAddresses } from '../store/verdicts.js';
+import { Addresses } from '../url/address.js';
+import { isUrl, readKnown } from './known.js';
+import { type Given, OPTION_GROUPS, type Option, type Settled } from './options.js';
+import { openSession, type Session } from './session.js';
+import { type Hooks, settingsOf, settle } from './settings.js';
+import { interruption } from './site.js';
+import { StateFile } from './state-file.js';
+import { text, yesOrNo } from './values.js';
+
+const { timeout, userAgent, proxy, resolve, insecure } = OPTION_GROUPS.Requests;
+const url = text('a URL');
+
+export const SUBMIT_OPTIONS = {
+  state: {
+    kind: text('a file name'),
+    argument: 'FILE',
+    help: 'send only what the last crawl added, changed or removed',
+  },
+  key: { kind: text('a key'), argument: 'KEY', env: 'SITEWALK_INDEXNOW_KEY', help: 'a key that is online already' },
+  keyDir: {
+    kind: text('a folder'),
+    argument: 'FOLDER',
+    help: 'where the key file is or will be made (default: beside the sitemap)',
+  },
+  keyLocation: { kind: url, argument: 'URL', help: 'the key file’s address, if it is not in the site’s root' },
+  endpoint: { kind: url, argument: 'URL', help: 'another IndexNow endpoint than the shared one' },
+  dryRun: { kind: yesOrNo, default: false, help: 'show what would be sent, and send and make nothing' },
+  timeout,
+  userAgent,
+  proxy,
+  resolve,
+  insecure,
+} satisfies Record<string, Option>;
+
+export type SubmitOptions = Given<typeof SUBMIT_OPTIONS> & Pick<Hooks, 'signal' | 'onNotice'>;
+
+export interface Submission extends SubmitResult {
+  /** The URLs that were to be sent. */
+  list: string[];
+  /** Set when a key file had to be made. Nothing is sent until it is online. */
+  newKeyFile?: string;
+}
+
+function changedUrls(state: string): string[] {
+  const file = new StateFile(state, 'read');
+  try {
+    const { names, hasBaseline, stage } = file.judgedRun();
+    if (stage !== 'finished')
+      throw new SitewalkError('state', `The last crawl in ${state} wrote no sitemap; crawl again before submitting.`);
+    const addresses = new Addresses(names);
+    return changedAddresses(file.db, hasBaseline).map((address) => addresses.published(address));
+  } finally {
+    file.close();
+  }
+}
+
+async function keyFor(
+  sitemap: string | undefined,
+  { key, keyDir, dryRun }: Settled<typeof SUBMIT_OPTIONS>,
+): Promise<Omit<KeyFile, 'path'> & { path?: string }> {
+  if (key !== undefined) return { key, created: false };
+  const { ensureKeyFile, findKeyFile } = await import('../sitemap/indexnow.js');
+  const folder = keyDir ?? (sitemap === undefined || isUrl(sitemap) ? '.' : dirname(sitemap));
+  return dryRun ? ((await findKeyFile(folder)) ?? { key: 'key-not-made-yet', created: false }) : ensureKeyFile(folder);
+}
+
+function poster({ client }: Session): Post {
+  return async (endpoint, body) => {
+    const target = new URL(endpoint);
+    const headers = { accept: '*/*', 'content-type': 'application/json; charset=utf-8' };
+    const reply = await client.send({ ...requestFor(target, 'none'), method: 'POST', headers, body, anonymous: true });
+    if (reply.failure) throw unreachable(target, reply);
+    return reply;
+  };
+}
+
+/**
+ * Tells IndexNow about a sitemap's URLs or, with `state`, about those that the last crawl changed.
+ * @example await submit('public/sitemap.xml', { dryRun: true });
+ */
+export async function submit(sitemap: string | undefined, options: SubmitOptions = {}): Promise<Submission> {
+  const { signal, onNotice, ...given } = options;
+  const own = settle(SUBMIT_OPTIONS, given);
+  const { state, key: _, keyDir: __, keyLocation, endpoint, dryRun, ...requests } = given;
+  if (sitemap === undefined && state === undefined)
+    throw new SitewalkError('usage', 'Name the sitemap to submit, or a crawl with --state FILE.');
+  const settings = settingsOf({ ...requests, signal, onNotice });
+  const session = await openSession(settings);
+  try {
+    const list =
+      state === undefined ? (await readKnown(sitemap as string, settings, session.requester)).urls : changedUrls(state);
+    const { key, path, created } = await keyFor(sitemap, own);
+    const { submitUrls } = await import('../sitemap/indexnow.js');
+    const result = await submitUrls(list, {
+      key,
+      keyLocation,
+      endpoint,
+      dryRun: dryRun || created,
+      post: poster(session),
+    });
+    return { ...result, list, newKeyFile: created ? path : undefined };
+  } catch (error) {
+    throw interruption(error, signal);
+  } finally {
+    await session.close();
+  }
+}
