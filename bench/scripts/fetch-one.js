@@ -1,0 +1,4 @@
+import { request } from 'undici';
+
+const { body } = await request(process.argv[2]);
+await body.text();
