@@ -45,7 +45,8 @@ function isMove(from: URL, to: URL): boolean {
   return areTwins(from, to.protocol === from.protocol ? to : samePort);
 }
 
-function redirectOf({ url, reply, markup }: Hop): URL | null {
+/** Where a page sends the visitor at once, by its status or by a refresh. */
+export function redirectOf({ url, reply, markup }: Hop): URL | null {
   if (!reply) return null;
   if (isRedirect(reply.status)) return locationOf(reply, url.href);
   const refreshes = markup?.refreshes.filter(({ inNoscript }) => !inNoscript).map(({ content }) => content) ?? [];

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import type { Request } from '../fetch/reply.js';
+import { MAX_REDIRECTS, type Request } from '../fetch/reply.js';
 import type { Markup } from '../page/markup.js';
 import { learnMissingPage, type MissingPage, type Sample } from '../page/missing.js';
 import type { Policy } from '../rules/policy.js';
 import { type Address, type Addresses, isOnSite } from '../url/address.js';
 import { looksLikeToken, nameAndValue, parametersOf } from '../url/parameters.js';
 import { follow, requestFor } from './download.js';
-import type { Hop } from './landing.js';
+import { type Hop, redirectOf } from './landing.js';
 import type { Requester } from './requester.js';
 import { markupOf } from './source.js';
 
@@ -27,7 +27,13 @@ export async function probeMissingPage(
       const refusal = target === address ? policy.blocked(target) : policy.refusal(target);
       return url.origin === origin && !refusal ? requestFor(url, 'pages') : undefined;
     };
-    const last = await follow(requester, new URL(origin + address), plan);
+    let last = await follow(requester, new URL(origin + address), plan);
+    // An app's router, or a refresh, may lead on to a not-found page.
+    for (let hops = 0; last?.reply.status === 200 && hops < MAX_REDIRECTS; hops++) {
+      const next = redirectOf({ ...last, markup: markupOf(last.reply) });
+      if (!next) break;
+      last = await follow(requester, next, plan);
+    }
     const markup = last && markupOf(last.reply);
     const landing = last && addresses.of(last.url);
     return markup && { address, markup, landing: landing === address ? undefined : landing };
