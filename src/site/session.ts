@@ -4,6 +4,9 @@ import { HttpClient } from '../fetch/http.js';
 import type { Transport } from '../fetch/reply.js';
 import { credentialsOf, type Settings } from './settings.js';
 
+/** As many as a browser opens. Without them, one long poll could hold up every page. */
+const CONNECTIONS_FOR_SCRIPTS = 6;
+
 /** The means of making requests, for one run. */
 export interface Session {
   client: HttpClient;
@@ -18,7 +21,8 @@ export interface Session {
 export async function openSession(settings: Settings, login?: string, localise?: Localise): Promise<Session> {
   const startedAt = performance.now();
   const credentials = credentialsOf(settings, login);
-  const client = new HttpClient({ ...settings, credentials });
+  const concurrency = settings.concurrency + (settings.render ? CONNECTIONS_FOR_SCRIPTS : 0);
+  const client = new HttpClient({ ...settings, concurrency, credentials });
   let transport: Transport = client;
   if (settings.render && localise) {
     const { Renderer } = await import('../fetch/browser/renderer.js');
