@@ -1,88 +1,127 @@
-import type { Request as BrowserRequest } from 'playwright-core';
-import { isWeb } from '../../url/address.js';
-import { header, headerLines, isRedirect, locationOf, MAX_REDIRECTS, type Reply, type Transport } from '../reply.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Headers, header, isUnanswered, type Reply, type Request, type Transport } from '../reply.js';
+import { documentType, type Fulfilment, fulfilmentOf, readableCookies } from './fulfilment.js';
 
-/** What can be handed to the browser in answer to a request. */
-export interface Fulfilment {
-  status: number;
+/** A request that a page makes. */
+export interface PageRequest {
+  url: string;
+  method: string;
   headers: Record<string, string>;
-  body: Buffer;
+  body?: Buffer;
+  /** Whether it is for a script or a style sheet, which is the same on every page. */
+  isCode: boolean;
 }
 
 /** The site's own path for a URL under one of its other names, such as its public one. */
 export type Localise = (url: URL, origin: string) => string | undefined;
 
 const MAX_CACHED_BYTES = 64 * 1024 * 1024;
-/** These describe the connection, or would have the browser skip a body that we never gave it. */
-const NOT_FORWARDED =
-  /^(:|host$|connection$|content-length$|accept-encoding$|user-agent$|if-none-match$|if-modified-since$)/;
-const NOT_RETURNED = /^(content-(encoding|length|disposition)|transfer-encoding|connection|link|refresh|set-cookie)$/;
+const MAX_SHARED_COOKIES = 100;
+const FIRST_RETRY_MS = 250;
+/** These describe the connection, or would have the server skip a body that the browser does not hold. */
+const NOT_FORWARDED = /^(host|connection|content-length|accept-encoding|user-agent|if-none-match|if-modified-since)$/;
 
-export function fulfilmentOf({ status, headers, body = Buffer.alloc(0) }: Reply): Fulfilment {
-  const names = Object.keys(headers).filter((name) => !NOT_RETURNED.test(name));
-  const kept = Object.fromEntries(names.map((name) => [name, headerLines(headers, name).join(', ')]));
-  // Our own jar holds the session. The browser gets only the cookies that scripts may read.
-  const cookies = headerLines(headers, 'set-cookie').filter((line) => !/;\s*httponly/i.test(line));
-  return { status, headers: cookies.length ? { ...kept, 'set-cookie': cookies.join('\n') } : kept, body };
+function forwarded(headers: Record<string, string>): Record<string, string> {
+  const named = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value] as const);
+  return Object.fromEntries(named.filter(([name]) => !NOT_FORWARDED.test(name)));
+}
+
+/** The browser takes the site's other names for other origins, and needs leave to read from them. */
+function corsLeave(site: string, asked: Record<string, string>): Headers {
+  return {
+    'access-control-allow-origin': site,
+    'access-control-allow-credentials': 'true',
+    'access-control-allow-methods': asked['access-control-request-method'],
+    'access-control-allow-headers': asked['access-control-request-headers'],
+  };
 }
 
 /**
  * Fetches what pages ask for. The browser has no network of its own, so the proxy, `--resolve` and the
  * rule that credentials go only to the site hold for scripts and data exactly as they do for pages.
+ * Redirects go back to the browser, which asks again: only so do CORS and a module's base URL come out right.
  */
 export class Resources {
   readonly #transport: Transport;
   readonly #localise: Localise;
+  readonly #retries: number;
   readonly #cache = new Map<string, Fulfilment>();
+  /** By name. A site sets a cookie such as a CSRF token once, and the scripts of every tab need it. */
+  readonly #cookies = new Map<string, string>();
   #cachedBytes = 0;
 
-  constructor(transport: Transport, localise: Localise) {
+  constructor(transport: Transport, localise: Localise, retries: number) {
     this.#transport = transport;
     this.#localise = localise;
+    this.#retries = retries;
+  }
+
+  /** A page that has been fetched already. */
+  document(reply: Reply): Fulfilment {
+    this.#shareCookies(reply);
+    const stated = { 'content-type': documentType(reply), 'set-cookie': [...this.#cookies.values()] };
+    return fulfilmentOf({ ...reply, headers: { ...reply.headers, ...stated } });
   }
 
   /** Undefined when no answer came. */
-  async fetch(request: BrowserRequest, origin: string, signal: AbortSignal): Promise<Fulfilment | undefined> {
-    const isCode = /^(script|stylesheet)$/.test(request.resourceType());
-    const cached = isCode ? this.#cache.get(request.url()) : undefined;
+  async fetch(request: PageRequest, site: string, signal: AbortSignal): Promise<Fulfilment | undefined> {
+    const cached = request.isCode ? this.#cache.get(request.url) : undefined;
     if (cached) return cached;
-    const reply = await this.#follow(request, origin, signal);
-    if (!reply || reply.failure) return undefined;
+    const reply = await this.#ask(request, site, signal);
+    if (reply.failure) return undefined;
     const fulfilment = fulfilmentOf(reply);
     const mayKeep = reply.status === 200 && !header(reply.headers, 'cache-control')?.includes('no-store');
-    if (isCode && mayKeep && this.#cachedBytes < MAX_CACHED_BYTES) {
+    if (request.isCode && mayKeep && this.#cachedBytes < MAX_CACHED_BYTES) {
       this.#cachedBytes += fulfilment.body.length;
-      this.#cache.set(request.url(), fulfilment);
+      this.#cache.set(request.url, fulfilment);
     }
     return fulfilment;
   }
 
-  async #follow(request: BrowserRequest, site: string, signal: AbortSignal): Promise<Reply | undefined> {
-    let headers = Object.fromEntries(Object.entries(request.headers()).filter(([name]) => !NOT_FORWARDED.test(name)));
-    let method = request.method();
-    let body = request.postDataBuffer() ?? undefined;
-    for (let url: URL | null = new URL(request.url()), hops = 0; url && isWeb(url) && hops <= MAX_REDIRECTS; hops++) {
-      const local = url.origin === site ? undefined : this.#localise(url, site);
-      const origin = local === undefined ? url.origin : site;
-      const path = local ?? url.pathname + url.search;
+  async #ask(request: PageRequest, site: string, signal: AbortSignal): Promise<Reply> {
+    const url = new URL(request.url);
+    const headers = forwarded(request.headers);
+    const { method, body } = request;
+    const path = url.pathname + url.search;
+    const plain: Request = { origin: url.origin, path, method, headers, body, signal, read: 'all' };
+    if (url.origin === site) return this.#askSite(plain);
+    const local = this.#localise(url, site);
+    if (local === undefined) {
       // Cookies do not tell ports apart, and the site's must not reach another service on its host.
-      if (origin !== site && url.hostname === new URL(site).hostname) delete headers.cookie;
-      const reply = await this.#transport.send({
-        origin,
-        path,
-        method,
-        headers,
-        body,
-        signal,
-        read: 'all',
-        anonymous: origin !== site,
-      });
-      if (!isRedirect(reply.status) || signal.aborted) return reply;
-      const next: URL | null = locationOf(reply, url.href);
-      if (next?.origin !== url.origin) headers = { accept: headers.accept ?? '*/*' };
-      if (reply.status < 307) [method, body] = ['GET', undefined];
-      url = next;
+      if (url.hostname === new URL(site).hostname) delete headers.cookie;
+      return this.#persist({ ...plain, anonymous: true }, 0);
     }
-    return undefined;
+    const leave = corsLeave(site, headers);
+    if (leave['access-control-allow-methods']) return { status: 204, headers: leave, bytes: 0, sentAt: Date.now() };
+    const reply = await this.#askSite({ ...plain, origin: site, path: local });
+    return { ...reply, headers: { ...reply.headers, ...leave } };
+  }
+
+  async #askSite(request: Request): Promise<Reply> {
+    const reply = await this.#persist(request, this.#retries);
+    this.#shareCookies(reply);
+    return reply;
+  }
+
+  /** An app shows an error, often its not-found view, for data that failed once. Only a GET is safe to repeat. */
+  async #persist(request: Request, retries: number): Promise<Reply> {
+    let reply = await this.#transport.send(request);
+    const mayRepeat = (): boolean => request.method === 'GET' && isUnanswered(reply) && !request.signal?.aborted;
+    // A stale keep-alive socket, or a reply that needs the other parser, is no fault of the server.
+    if (mayRepeat() && /^(reset|dialect)$/.test(reply.failure?.kind ?? '')) reply = await this.#transport.send(request);
+    for (let failures = 0; failures < retries && mayRepeat(); failures++) {
+      await sleep(FIRST_RETRY_MS * 2 ** failures, undefined, { signal: request.signal });
+      reply = await this.#transport.send(request);
+    }
+    return reply;
+  }
+
+  #shareCookies(reply: Reply): void {
+    for (const line of readableCookies(reply)) {
+      const name = line.replace(/=.*/s, '');
+      this.#cookies.delete(name);
+      this.#cookies.set(name, line);
+    }
+    for (const name of this.#cookies.keys()) if (this.#cookies.size > MAX_SHARED_COOKIES) this.#cookies.delete(name);
   }
 }
