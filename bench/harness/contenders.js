@@ -53,6 +53,8 @@ export const sitemapGenerator = (site) =>
   crawler('sitemap-generator', site, peer('sitemap-generator', site.url, CONNECTIONS));
 
 export function wget2(site) {
-  const flags = ['--quiet', '--recursive', '--level=inf', '--spider', `--max-threads=${CONNECTIONS}`];
-  return crawler('wget2', site, [program('wget2'), ...flags, site.url]);
+  // With --spider it would ask for each page twice.
+  const flags = ['--quiet', '--recursive', '--level=inf', '--delete-after', `--max-threads=${CONNECTIONS}`];
+  const brokenLinkStatus = 8;
+  return { ...crawler('wget2', site, [program('wget2'), ...flags, site.url]), goodStatuses: [0, brokenLinkStatus] };
 }

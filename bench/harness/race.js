@@ -6,6 +6,7 @@ import { remove, scratchFolder } from './scratch.js';
  * @property {string} name
  * @property {string[]} command
  * @property {Record<string, string>} [env]
+ * @property {number[]} [goodStatuses] Exit statuses that are not failures. Default: 0.
  * @property {number} [capSeconds] A slow one runs only once, and for no longer than this.
  * @property {boolean} [continues] It runs among the files that the one before it left, not in an empty folder.
  * @property {(folder: string) => Promise<void>} [prepare] Not timed.

@@ -1,6 +1,6 @@
 import { Configuration, PlaywrightCrawler } from '@crawlee/playwright';
 
-const [url, tabs, executablePath, waitsFor] = process.argv.slice(2);
+const [url, tabs, executablePath] = process.argv.slice(2);
 const args = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   '--disable-background-networking',
@@ -9,12 +9,7 @@ const args = [
   '--disable-quic',
   '--blink-settings=imagesEnabled=false',
 ];
-const waits = {
-  network: (page) => page.waitForLoadState('networkidle'),
-  // The quickest wait there is, but it takes knowledge of the app.
-  content: (page) =>
-    page.waitForFunction(() => document.querySelector('h1') && !/Loading/.test(document.body.innerText)),
-};
+const isShown = () => document.querySelector('h1') && !document.body.textContent.includes('Loading');
 
 const crawler = new PlaywrightCrawler(
   {
@@ -23,7 +18,8 @@ const crawler = new PlaywrightCrawler(
     launchContext: { launchOptions: { executablePath, args } },
     browserPoolOptions: { useFingerprints: false },
     async requestHandler({ page, enqueueLinks }) {
-      await waits[waitsFor](page);
+      // This takes knowledge of the app, but waiting for an idle network misses links on a busy machine.
+      await page.waitForFunction(isShown);
       console.log(page.url());
       await enqueueLinks({ strategy: 'same-origin' });
     },

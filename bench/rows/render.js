@@ -6,7 +6,8 @@ import { afterRow, scratchFolder } from '../harness/scratch.js';
 import { atLeast, printResults, printScores, score, speedScore } from '../harness/tables.js';
 import { expectPages, listedPages, pageOf } from '../harness/verify.js';
 
-const CRAWLEE_TABS = Number(process.env.TABS ?? 4);
+/** As many as sitewalk opens. */
+const TABS = 4;
 const DEAD_ROUTE = '/summer-sale';
 
 export async function render({ runs = 3, quick }) {
@@ -22,18 +23,18 @@ export async function render({ runs = 3, quick }) {
     name: 'sitewalk --render',
     verify: ({ folder }) => expectPages('Pages listed', listedPages(folder), pages),
   };
-  const crawlee = (waitsFor) => ({
-    name: `Crawlee (waits for ${waitsFor})`,
-    command: peer('crawlee-playwright', url, CRAWLEE_TABS, chromium, waitsFor),
+  const crawlee = {
+    name: 'Crawlee',
+    command: peer('crawlee-playwright', url, TABS, chromium),
     verify: ({ stdout }) =>
       expectPages('Pages rendered', new Set(stdout.trim().split('\n').map(pageOf)), [...pages, DEAD_ROUTE]),
-  });
-  const results = await race([ours, crawlee('network'), crawlee('content')], { runs });
+  };
+  const results = await race([ours, crawlee], { runs });
   // GNU time sees only a part of a browser's processes.
   const wallTimes = results.map((result) => ({ ...result, cpuSeconds: Number.NaN, peakMB: Number.NaN }));
   printResults(`A React Router app of ${pages.length} pages`, wallTimes);
   printScores([
     ...results.map(({ name, seconds }) => score(`Pages a second, ${name}`, pages.length / seconds, '')),
-    ...results.slice(1).map((theirs) => speedScore(results[0], theirs, atLeast(2))),
+    speedScore(...results, atLeast(2)),
   ]);
 }

@@ -15,7 +15,7 @@ async function againstSpiderRs(title, site, { runs = 3 }) {
 
 export async function gzip(options) {
   const { title, root } = documentation(options);
-  await againstSpiderRs(`The ${title}, gzipped`, await serveFolder(gzippedCopy(root())), options);
+  await againstSpiderRs(`The ${title}, gzipped`, await serveFolder(gzippedCopy(root()), { gzip: true }), options);
 }
 
 export async function tls(options) {

@@ -41,7 +41,7 @@ function makeCertificate(folder) {
   return join(folder, 'cert.pem');
 }
 
-const configuration = ({ root, port, tls, folder }) => `
+const configuration = ({ root, port, tls, gzip, folder }) => `
 daemon off;
 master_process off;
 pid nginx.pid;
@@ -55,7 +55,7 @@ http {
   access_log access.log traffic;
   sendfile on;
   tcp_nopush on;
-  gzip_static on;
+  gzip_static ${gzip ? 'on' : 'off'};
   keepalive_requests 1000000;
   server {
     listen ${HOST}:${port} ${tls ? 'ssl' : ''};
@@ -83,12 +83,12 @@ async function takeTraffic(log) {
  * Serves a folder until the row ends.
  * `takeTraffic` tells what was served since its last call: requests, pages, and bytes both ways with headers.
  */
-export async function serveFolder(root, { tls = false, robots } = {}) {
+export async function serveFolder(root, { tls = false, gzip = false, robots } = {}) {
   const folder = scratchFolder();
   const port = await freePort();
   const certificate = tls ? makeCertificate(folder) : undefined;
   if (robots) writeFileSync(join(folder, 'robots.txt'), robots);
-  writeFileSync(join(folder, 'nginx.conf'), configuration({ root, port, tls, folder }));
+  writeFileSync(join(folder, 'nginx.conf'), configuration({ root, port, tls, gzip, folder }));
   const { child } = start([program('nginx'), '-p', folder, '-c', 'nginx.conf'], { stdio: ['ignore', 2, 2] });
   await untilListening(port, child);
   const url = `${tls ? 'https' : 'http'}://${HOST}:${port}/`;
