@@ -21,6 +21,9 @@ export interface AnswererParts {
   cookieVersion(): number;
 }
 
+/** Following such a link would give some page another depth on every run. */
+const RANDOM_PAGE = /[/:=?]random([-_]?(page|post|article))?(\.\w+)?(?:[/&?]|$)/i;
+
 function plainAnswer(kind: Kind, reply: Reply, detail?: string): Answer {
   return {
     kind,
@@ -131,6 +134,8 @@ export class Answerer {
     if (!isRedirect(reply.status)) return plainAnswer('error', reply, describeReply(reply));
     if (!location) return plainAnswer('error', reply, 'it redirects, but names no valid URL');
     if (!isWeb(location)) return plainAnswer('other', reply, `it redirects to a ${location.protocol} address`);
+    if (reply.status !== 301 && RANDOM_PAGE.test(address))
+      return plainAnswer('other', reply, 'it redirects to a page chosen at random');
     const target = addresses.of(location);
     // The same page on a twin origin: it has moved there, and the crawl stays here.
     const leaves = target === address && location.origin !== addresses.names.origin;

@@ -82,7 +82,7 @@ export class Crawler {
       });
       signal?.throwIfAborted();
       if (this.#error) throw this.#error.cause;
-    } while (!this.#isOver() && (this.#explorer.frontier.advance() || this.#retryUnsettled()));
+    } while (!this.#isOver() && (this.#explorer.advance() || this.#retryUnsettled()));
     await requester.finish();
     this.stopped = requester.stopped;
     if (this.#atOwnLimit() && this.queued) this.stopped ??= `the crawl reached its limit of ${grouped(MAX_PAGES)} URLs`;
@@ -114,11 +114,8 @@ export class Crawler {
   async #visit(visit: Visit): Promise<void> {
     this.#active++;
     try {
-      const answer = await this.#answer(visit);
-      if (!this.#retried.has(visit.id)) this.done++;
-      if (isReadable(answer.kind)) this.#pages++;
-      if (answer.kind === 'error' || answer.kind === 'unanswered') this.errors++;
-      for (const [address, spelling] of answer.notes?.spellings ?? []) this.#spellings.set(address, spelling);
+      const answer = await (visit.isCleared ? this.#parts.store.saved(visit.id) : this.#answer(visit));
+      if (!visit.isCleared) this.#tally(visit, answer);
       const probe = this.#explorer.explore(visit, answer);
       if (probe) await probe;
     } catch (cause) {
@@ -126,6 +123,13 @@ export class Crawler {
     }
     this.#active--;
     this.#pump();
+  }
+
+  #tally({ id }: Visit, { kind, notes }: Answer): void {
+    if (!this.#retried.has(id)) this.done++;
+    if (isReadable(kind)) this.#pages++;
+    if (kind === 'error' || kind === 'unanswered') this.errors++;
+    for (const [address, spelling] of notes?.spellings ?? []) this.#spellings.set(address, spelling);
   }
 
   async #answer({ id, address }: Visit): Promise<Answer> {
@@ -167,6 +171,6 @@ export class Crawler {
       this.#retried.add(id);
       frontier.add(id, STATE.queued, 0);
     }
-    return frontier.size > 0;
+    return frontier.advance();
   }
 }

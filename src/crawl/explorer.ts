@@ -15,9 +15,15 @@ export interface Visit {
   id: Id;
   address: Address;
   referrer: Trail | undefined;
-  /** It has a query, only nofollow links lead to it, and no page of its form was reached normally. */
+  /** Only nofollow links lead to it. */
+  isNofollow: boolean;
+  /** So they do, it has a query, and no page of its form was reached normally. */
   doubtful: boolean;
+  /** It was fetched as doubtful, and is explored again now that it is not. */
+  isCleared: boolean;
 }
+
+const formKey = (address: Address): number => hashOf(formOf(address));
 
 /** Decides what to fetch next, from the links of what has been fetched. */
 export class Explorer {
@@ -29,6 +35,9 @@ export class Explorer {
   readonly #trails = new Trails();
   readonly #watch: TrapWatch;
   readonly #usualForms = new Set<number>();
+  /** The URLs that were taken as doubtful. A later link, or a later page of the same form, may clear them. */
+  readonly #doubted = new Set<Id>();
+  readonly #cleared = new Set<Id>();
   /** How many redirects in a row led to a waiting URL. */
   readonly #hops = new Map<Id, number>();
 
@@ -58,16 +67,24 @@ export class Explorer {
     for (let id = this.frontier.take(); id !== undefined; id = this.frontier.take()) {
       const address = this.#book.address(id);
       const referrer = this.frontier.referrer(id);
-      const form = address.includes('?') ? hashOf(formOf(address)) : undefined;
+      const form = address.includes('?') ? formKey(address) : undefined;
       const usual = this.frontier.state(id) === STATE.queued;
       if (usual && form !== undefined) this.#usualForms.add(form);
       const doubtful = !usual && form !== undefined && !this.#usualForms.has(form);
       const stopped = this.#watch.stops(address, referrer, doubtful);
       this.frontier.set(id, stopped ? STATE.parked : STATE.done);
-      this.frontier.setReferrer(id, undefined);
-      if (!stopped) return { id, address, referrer, doubtful };
+      if (!doubtful) this.frontier.setReferrer(id, undefined);
+      if (doubtful) this.#doubted.add(id);
+      if (!stopped) return { id, address, referrer, isNofollow: !usual, doubtful, isCleared: this.#cleared.delete(id) };
     }
     return undefined;
+  }
+
+  /** Starts the next batch, once nothing is in flight. Returns false when there is none. */
+  advance(): boolean {
+    if (this.frontier.advance()) return true;
+    for (const id of this.#doubted) if (this.#usualForms.has(formKey(this.#book.address(id)))) this.#clear(id);
+    return this.frontier.advance();
   }
 
   /** Queues what an answer leads to. Returns a promise while a possible trap is being probed. */
@@ -79,6 +96,9 @@ export class Explorer {
       if (this.frontier.state(target) === STATE.unseen) this.#hops.set(target, hops + 1);
       this.#offer(target, visit.referrer, visit.doubtful, 0);
     }
+    if (visit.referrer && this.#policy.obeys('traps')) {
+      this.#watch.observeView(visit.address, visit.referrer, this.#isDeadEnd(visit, answer));
+    }
     if (!isReadable(answer.kind)) return undefined;
 
     const step = this.#step(visit, answer, this.#follows(answer.traits) ? answer.links : []);
@@ -87,6 +107,12 @@ export class Explorer {
     if (probe) return probe.then(() => this.#offerAll(answer, trail));
     this.#offerAll(answer, trail);
     return undefined;
+  }
+
+  /** Whether the site itself says that nothing is to be had here. */
+  #isDeadEnd({ isNofollow }: Visit, { kind, status, traits }: Answer): boolean {
+    const { noindex, nofollow } = this.#policy;
+    return kind === 'page' ? (traits & noindex) !== 0 && (traits & nofollow) !== 0 : status === 404 && isNofollow;
   }
 
   #follows(traits: number): boolean {
@@ -122,7 +148,7 @@ export class Explorer {
     const follows = goesDeeper && this.#follows(traits);
     for (const link of links) {
       const state = frontier.state(linkId(link));
-      if (state >= STATE.refused) continue;
+      if (state >= STATE.refused && !this.#doubted.has(linkId(link))) continue;
       const kind = this.#policy.kindOf(linkKind(link));
       if (follows && kind !== LINK.action)
         this.#offer(linkId(link), trail, trail.doubtful || kind === LINK.nofollow, 1);
@@ -130,15 +156,23 @@ export class Explorer {
     }
   }
 
+  #clear(id: Id): void {
+    this.#doubted.delete(id);
+    if (this.frontier.state(id) === STATE.done) this.#cleared.add(id);
+    this.frontier.add(id, STATE.queued, 0);
+  }
+
   #offer(id: Id, referrer: Trail | undefined, nofollow: boolean, clicks: 0 | 1): void {
     const { frontier } = this;
+    const vouches = !nofollow && this.#doubted.has(id) && this.#book.address(id) !== referrer?.address;
+    if (vouches) this.#usualForms.add(formKey(this.#book.address(id)));
     const state = frontier.state(id);
     if (state >= STATE.refused) return;
-    if (state === STATE.unseen && this.#policy.refusal(this.#book.address(id))) {
+    const isNew = state === STATE.unseen || state === STATE.parked;
+    if (isNew && this.#policy.refusal(this.#book.address(id))) {
       frontier.set(id, STATE.refused);
       return;
     }
-    const isNew = state === STATE.unseen || state === STATE.parked;
     // Of several referrers, the least like a trap counts.
     if (isNew || (frontier.referrer(id)?.staleHops ?? 0) > (referrer?.staleHops ?? 0))
       frontier.setReferrer(id, referrer);

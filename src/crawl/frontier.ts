@@ -83,6 +83,7 @@ export class Frontier {
 
   /** Starts the next batch, once nothing is in flight. Returns false when there is none. */
   advance(): boolean {
+    if (this.#position < this.#current.length) return true;
     let batch = this.#redirected.splice(0);
     if (batch.length === 0) batch = this.#deferred.splice(0);
     if (batch.length === 0 && this.#deeper.length > 0) {

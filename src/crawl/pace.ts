@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const FIRST_GAP_MS = 10;
+const MAX_GAP_MS = { throttling: 30_000, struggling: 2000 };
 /** Each success takes this share off the gap, or adds this many requests a second, whichever is less. */
 const RECOVERY_SHARE = 0.02;
 const RECOVERY_RATE = 0.25;
@@ -17,6 +18,7 @@ export class Pace {
   #lastStart = Number.NEGATIVE_INFINITY;
   #pausedUntil = 0;
   #slowedAt = 0;
+  #hasSucceeded = true;
   #line?: Promise<void>;
 
   constructor(concurrency: number, signal: AbortSignal) {
@@ -47,10 +49,15 @@ export class Pace {
     this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + ms);
   }
 
-  /** Halves the pace, unless the request was sent before the last slowdown and so says nothing new. */
-  slowDown(sentAt: number, maxGapMs: number): boolean {
-    if (sentAt <= this.#slowedAt) return false;
+  /**
+   * Halves the pace, unless the request was sent before the last slowdown and so says nothing new. Only a server
+   * that is `throttling` is given a second slowdown with no success between: any other may simply be down.
+   */
+  slowDown(sentAt: number, throttling: boolean): boolean {
+    if (sentAt <= this.#slowedAt || !(throttling || this.#hasSucceeded)) return false;
     this.#slowedAt = Date.now();
+    this.#hasSucceeded = false;
+    const maxGapMs = throttling ? MAX_GAP_MS.throttling : MAX_GAP_MS.struggling;
     const usualGap = Math.max(this.#gapMs, this.#leastGapMs, this.#latencyMs / this.#concurrency);
     this.#gapMs = Math.max(this.#gapMs, Math.min(Math.max(FIRST_GAP_MS, usualGap * 2), maxGapMs));
     return true;
@@ -62,6 +69,7 @@ export class Pace {
   }
 
   succeeded(sentAt: number): void {
+    this.#hasSucceeded = true;
     this.#latencyMs += (Date.now() - sentAt - this.#latencyMs) / 8;
     if (this.#gapMs < 1) this.#gapMs = 0;
     else this.#gapMs = Math.max(this.#gapMs * (1 - RECOVERY_SHARE), 1000 / (1000 / this.#gapMs + RECOVERY_RATE));

@@ -9,7 +9,6 @@ const FIRST_RETRY_MS = 250;
 const THROTTLED_RETRIES = 6;
 const THROTTLED_PAUSE_MS = 1000;
 const MAX_RETRY_AFTER_MS = 10 * 60_000;
-const MAX_GAP_MS = { throttled: 30_000, struggling: 2000 };
 /** After this many failures in a row, a page that is known to work shows whether the server still does. */
 const SUSPICIOUS_STREAK = 16;
 const CHECKUP_WAITS_MS = [0, 1000, 2000, 4000, 8000];
@@ -157,8 +156,7 @@ export class Requester {
     if (!isThrottled(reply) && reply.failure?.kind !== 'timeout') return true;
     const wait = isThrottled(reply) ? retryAfterMs(reply) : 0;
     if (wait !== undefined && wait > MAX_RETRY_AFTER_MS) return false;
-    const slowed =
-      isNews && this.pace.slowDown(reply.sentAt, reply.status === 429 ? MAX_GAP_MS.throttled : MAX_GAP_MS.struggling);
+    const slowed = isNews && this.pace.slowDown(reply.sentAt, reply.status === 429);
     this.pace.pause(wait ?? (slowed ? THROTTLED_PAUSE_MS : 0));
     if (slowed && wait && wait >= 5000)
       this.#settings.onNotice?.(`The server asks us to wait ${Math.round(wait / 1000)} s.`);

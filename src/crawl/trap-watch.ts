@@ -5,16 +5,20 @@ import {
   CHAIN_HOPS,
   type Cut,
   covers,
+  DEAD_ENDS,
   DEEP_FACETS,
   type Step,
   shows,
   type Trail,
   VIEWS_IN_A_ROW,
 } from '../rules/traps.js';
+import { viewPattern } from '../rules/views.js';
 import { type Address, folderOf } from '../url/address.js';
 
 /** How many levels below a self-repeating page the probe goes. */
 const NESTING_PROBE_LEVELS = 12;
+/** Every child of every folder is a "view" of its own, so their number has to be bounded. */
+const MAX_VIEW_PATTERNS = 10_000;
 
 export interface Prober {
   /** The facts of a page that answers 200, unless the rules forbid asking for it. */
@@ -29,6 +33,7 @@ export class TrapWatch {
   readonly #prober: Prober;
   readonly #deepFacets = new Map<string, number>();
   readonly #viewsInARow = new Map<string, number>();
+  readonly #deadEnds = new Map<string, number>();
   readonly #probes = new Map<string, Promise<void>>();
 
   constructor(prober: Prober) {
@@ -37,10 +42,21 @@ export class TrapWatch {
 
   /** Whether a link, from the page with this trail, leads only further into a cut. */
   stops(address: Address, referrer: Trail | undefined, doubtful: boolean): boolean {
-    return this.cuts.some(
-      (cut) =>
-        covers(cut, address) && (cut.sign === 'views' ? doubtful : referrer !== undefined && shows(cut, referrer)),
-    );
+    return this.cuts.some((cut) => {
+      if (!covers(cut, address)) return false;
+      if (cut.sign === 'views') return doubtful;
+      if (cut.sign === 'dead-ends') return referrer && cut.territory[0] === viewPattern(referrer.address, address);
+      return referrer && shows(cut, referrer);
+    });
+  }
+
+  /** A wiki gives every page a history, a permalink and more. A view that is anything but a dead end once is never cut. */
+  observeView(address: Address, referrer: Trail, isDeadEnd: boolean): void {
+    const pattern = viewPattern(referrer.address, address);
+    if (pattern === undefined) return;
+    const count = isDeadEnd ? (this.#deadEnds.get(pattern) ?? 0) + 1 : Number.NEGATIVE_INFINITY;
+    if (this.#deadEnds.size < MAX_VIEW_PATTERNS || this.#deadEnds.has(pattern)) this.#deadEnds.set(pattern, count);
+    if (count === DEAD_ENDS) this.#add({ sign: 'dead-ends', territory: [pattern], example: address });
   }
 
   /** Weighs one page. Returns a promise while a probe is out, and the page's links should wait for it. */

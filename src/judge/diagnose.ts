@@ -1,8 +1,10 @@
 import { isRefusal } from '../fetch/reply.js';
 import { TRAIT } from '../page/facts.js';
+import { viewPattern } from '../rules/views.js';
 import { type Id, isReadable } from '../store/answer.js';
 import { isOnSite } from '../url/address.js';
 import { counted } from '../words.js';
+import { NONE } from './facts.js';
 import type { Judgement } from './judgement.js';
 import type { Diagnosis, Verdict } from './record.js';
 
@@ -37,6 +39,14 @@ class Case {
 
   with(verdict: Verdict): Id[] {
     return this.#byVerdict.get(verdict) ?? [];
+  }
+
+  /** The same, less what are only other views of a page, such as its history. */
+  pagesWith(verdict: Verdict): Id[] {
+    const { facts, reach } = this.judgement;
+    const isView = (id: Id): boolean =>
+      viewPattern(facts.address(reach.referrer[id] as Id), facts.address(id)) !== undefined;
+    return this.with(verdict).filter((id) => this.little || reach.referrer[id] === NONE || !isView(id));
   }
 
   matters(ids: readonly Id[]): boolean {
@@ -83,7 +93,7 @@ function byEvidence(verdict: Verdict, what: string, remedy: string): (site: Case
 
 function noindex(site: Case): Finding {
   const { facts } = site.judgement;
-  const ids = site.with('noindex');
+  const ids = site.pagesWith('noindex');
   if (!site.matters(ids)) return undefined;
   const byHeaderAlone = ids.filter((id) => !facts.has(id, TRAIT.metaNoindex));
   if (byHeaderAlone.length >= ids.length / 2) {
@@ -187,19 +197,13 @@ function limit(site: Case): Finding {
 }
 
 function broken(site: Case): Finding {
-  const others = site.with('broken').filter((id) => !isRefusal(site.judgement.facts.status[id] as number));
+  const others = site.pagesWith('broken').filter((id) => !isRefusal(site.judgement.facts.status[id] as number));
   if (!site.matters(others)) return undefined;
   const [ids, detail] = site.commonest(others);
-  const remedy = site.pages.length
-    ? 'Pass --report report.html to see the pages that link there.'
-    : 'Check the start URL.';
-  return {
-    ids,
-    cause: `Links lead nowhere at ${urls(others)}: ${detail}.`.replace(/^.*?:/, (lead) =>
-      site.pages.length ? lead : 'The start URL is broken:',
-    ),
-    remedy,
-  };
+  if (site.pages.length === 0)
+    return { ids, cause: `The start URL is broken: ${detail}.`, remedy: 'Check the address.' };
+  const cause = `Links lead to ${counted(others.length, 'broken URL')}: ${detail}.`;
+  return { ids, cause, remedy: 'A report, such as --report audit.html, shows the pages that link there.' };
 }
 
 const whenLittle =

@@ -140,4 +140,4 @@ export class Verdicts {
   }
 }
 
-const trapDetail = (cut: Cut): string => `it lies in the endless space ${patternOf(cut)}: ${EVIDENCE[cut.sign]}`;
+const trapDetail = (cut: Cut): string => `it belongs to ${patternOf(cut)}, which was cut: ${EVIDENCE[cut.sign]}`;

@@ -3,11 +3,12 @@ import { leadsIntoItself } from '../page/shape.js';
 import { type Address, folderOf } from '../url/address.js';
 import { extendsQuery, extensionsOffered, familyOf, repeatsQueryOf, seriesOf } from './families.js';
 import type { Policy } from './policy.js';
+import { fitsView } from './views.js';
 
 /** An endless URL space, and the evidence on which the crawl left it. */
 export interface Cut {
-  sign: 'chain' | 'facets' | 'views' | 'nesting';
-  /** Its series for a chain, its folder for nesting, else its family. */
+  sign: 'chain' | 'facets' | 'views' | 'nesting' | 'dead-ends';
+  /** Its series for a chain, its folder for nesting, its pattern for dead ends, else its family. */
   territory: string[];
   example: Address;
 }
@@ -124,13 +125,15 @@ function followFolder(trail: Trail, before: Trail, step: Step): void {
 
 export function covers({ sign, territory }: Cut, address: Address): boolean {
   if (sign === 'nesting') return territory.some((folder) => address.startsWith(folder));
+  if (sign === 'dead-ends') return territory.some((pattern) => fitsView(pattern, address));
   if (sign === 'chain') return territory.includes(seriesOf(address));
   return address.includes('?') && territory.includes(familyOf(address));
 }
 
 /** Whether a page is barren and shows a cut's sign. */
 export function shows(cut: Cut, trail: Trail): boolean {
-  if (!trail.staleHops || !covers(cut, trail.address)) return false;
+  // A dead end that was fetched has a verdict of its own.
+  if (cut.sign === 'dead-ends' || !trail.staleHops || !covers(cut, trail.address)) return false;
   if (cut.sign === 'nesting') return trail.nestings > 0;
   if (!trail.brings.every((link) => covers(cut, link))) return false;
   if (cut.sign === 'views') return trail.doubtful;
@@ -141,15 +144,17 @@ export function shows(cut: Cut, trail: Trail): boolean {
 export const CHAIN_HOPS = 100;
 export const DEEP_FACETS = 50;
 export const VIEWS_IN_A_ROW = 50;
+export const DEAD_ENDS = 10;
 
 export const EVIDENCE: Record<Cut['sign'], string> = {
   chain: `${CHAIN_HOPS} pages in a row brought nothing new, and a far-off one that nothing links to leads on in the same way`,
   facets: `${DEEP_FACETS} pages whose query had grown three times brought nothing new`,
   views: `${VIEWS_IN_A_ROW} pages in a row that only nofollow links reach brought nothing new`,
+  'dead-ends': `this view of each of the first ${DEAD_ENDS} pages said noindex and nofollow, or was missing`,
   nesting: 'the same page answers at ever deeper paths',
 };
 
 /** A cut's territory as a pattern. */
 export function patternOf({ sign, territory }: Cut): string {
-  return `${territory[0]}${{ chain: '', nesting: '*', facets: '?*', views: '?*' }[sign]}`;
+  return `${territory[0]}${{ chain: '', 'dead-ends': '', nesting: '*', facets: '?*', views: '?*' }[sign]}`;
 }

@@ -98,7 +98,16 @@ export class Store {
 
   /** The answer that an earlier process stored, and whether it belongs to the current run. */
   inherited(id: Id): { answer: Answer; current: boolean } | undefined {
-    if (id >= this.#inherited) return undefined;
+    return id < this.#inherited ? this.#load(id) : undefined;
+  }
+
+  /** An answer that this run has saved. */
+  saved(id: Id): Answer {
+    this.commit();
+    return this.#load(id)?.answer as Answer;
+  }
+
+  #load(id: Id): { answer: Answer; current: boolean } | undefined {
     const row = this.db.row<AnswerRow>(
       `SELECT id IN visits, kind, status, traits, target, fingerprint, modified, fetched_at, etag, last_modified, notes, links, shapes
        FROM answers WHERE id = ?`,

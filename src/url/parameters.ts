@@ -72,7 +72,10 @@ export class ParameterFilter {
   /** Without session ids, campaign tags and what the user drops. */
   anonymous(address: string): string {
     const path = pathOf(address);
-    return this.#without(VISITOR_SIGNS, path.replace(PATH_SESSION, '') + address.slice(path.length));
+    const clean = path.replace(PATH_SESSION, '');
+    if (clean === path) return this.#without(VISITOR_SIGNS, address);
+    // What is left may be a dot segment.
+    return this.anonymous(new URL(`http://site${clean}`).pathname + address.slice(path.length));
   }
 
   /** Without sort orders too. */

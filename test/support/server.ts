@@ -58,3 +58,9 @@ export function serveRaw(respond) {
   const server = net.createServer((socket) => socket.on('data', (data) => respond(String(data).split(' ')[1], socket)));
   return listen(server, 'http', 0);
 }
+
+/** The routes of a home page that links to `count` others. */
+export function flatSite(count) {
+  const paths = range(count).map((number) => `/page/${number}`);
+  return { '/': page('Home', paths), ...Object.fromEntries(paths.map((path, number) => [path, page(word(number))])) };
+}

@@ -1,0 +1,30 @@
+import type { Address } from '../url/address.js';
+import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
+import { seriesOf } from './families.js';
+
+/** Stands for the page's name. No address holds a brace. */
+const NAME = '{page}';
+
+/** What names a page: its longest parameter value, or else the end of its path. */
+function nameOf(address: Address): string {
+  const values = parametersOf(address).map((parameter) => nameAndValue(parameter)[1]);
+  return values.sort((a, b) => b.length - a.length)[0] ?? pathOf(address).split('/').findLast(Boolean) ?? '';
+}
+
+/**
+ * The pattern of a link that repeats its page's name and so shows another view of it, such as its history:
+ * `/w.php?title={page}&action=history`. Undefined for any other link.
+ */
+export function viewPattern(page: Address, link: Address): string | undefined {
+  const name = nameOf(page);
+  const start = name && link.length > page.length ? link.lastIndexOf(name) : -1;
+  const end = start + name.length;
+  if (start < 1 || !'/='.includes(link.charAt(start - 1)) || !'/?&;'.includes(link.charAt(end))) return undefined;
+  return seriesOf(link.slice(0, start)) + NAME + seriesOf(link.slice(end));
+}
+
+export function fitsView(pattern: string, address: Address): boolean {
+  const [before = '', after = ''] = pattern.split(NAME);
+  const series = seriesOf(address);
+  return series.startsWith(before) && series.endsWith(after);
+}

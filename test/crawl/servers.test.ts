@@ -1,0 +1,140 @@
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { locs, sitewalk, walk } from '../support/run.js';
+import { page, range, redirect, serve, serveRaw } from '../support/server.js';
+
+describe('replies that are not strict HTTP', () => {
+  const chunked = (body, space = '') => `${body.length.toString(16)}${space}\r\n${body}\r\n0\r\n\r\n`;
+  const OK = 'HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n';
+  test.for([
+    [
+      'bare LF line ends',
+      (body) => `HTTP/1.0 200 OK\nContent-Type: text/html\nContent-Length: ${body.length}\n\n${body}`,
+    ],
+    ['a folded header', (body) => `${OK}X-Note: one\r\n two\r\nContent-Length: ${body.length}\r\n\r\n${body}`],
+    ['a control byte in a header', (body) => `${OK}X-Note: a\x01b\r\nContent-Length: ${body.length}\r\n\r\n${body}`],
+    ['a space after a chunk size', (body) => `${OK}Transfer-Encoding: chunked\r\n\r\n${chunked(body, ' ')}`],
+    ['a length and chunks', (body) => `${OK}Content-Length: 3\r\nTransfer-Encoding: chunked\r\n\r\n${chunked(body)}`],
+    [
+      'an unasked 100 Continue',
+      (body) => `HTTP/1.1 100 Continue\r\n\r\n${OK}Content-Length: ${body.length}\r\n\r\n${body}`,
+    ],
+  ])('%s', async ([, frame]) => {
+    const pages = { '/': page('Home', ['/a', '/b']), '/a': page('A'), '/b': page('B') };
+    const site = await serveRaw((target, socket) =>
+      socket.end(pages[target] ? frame(pages[target]) : 'HTTP/1.0 404 Not Found\r\n\r\n'),
+    );
+    expect((await walk(site.origin, { retries: 0 })).listed).toEqual(['/', '/a', '/b']);
+  });
+});
+
+test('a kept-alive socket that is closed underneath costs no retry', async () => {
+  const links = range(10).map((number) => `/${number}`);
+  const site = await serve(({ url, socket }) => {
+    if (socket.used && site.targets().filter((target) => target === url).length === 1) return Boolean(socket.destroy());
+    socket.used = true;
+    return url === '/' || links.includes(url) ? page(url, links) : undefined;
+  });
+  expect((await walk(site.origin, { retries: 0, concurrency: 1 })).listed).toHaveLength(11);
+});
+
+test('gzip with junk after it, or without its trailer, or empty', async () => {
+  const gzip = (body) => ({ headers: { 'content-encoding': 'gzip' }, body });
+  const site = await serve({
+    '/': gzip(Buffer.concat([gzipSync(page('Home', ['/cut'])), Buffer.from('Notice: oops')])),
+    '/cut': gzip(gzipSync(page('Cut', ['/empty', '/label'])).subarray(0, -8)),
+    '/empty': gzip(''),
+    '/label': { headers: { 'content-encoding': 'UTF-8' }, body: page('Label') },
+  });
+  expect((await walk(site.origin)).listed).toEqual(['/', '/cut', '/empty', '/label']);
+});
+
+test('a cookie gate that many pages meet at once, and that returns to none of them', async () => {
+  const guarded = (title) => (request) => (request.headers.cookie === 'seen=1' ? page(title) : redirect('/gate', 302));
+  const site = await serve({
+    '/': page('Home', ['/a', '/b', '/c']),
+    '/gate': { status: 302, headers: { location: '/', 'set-cookie': 'seen=1; Path=/' } },
+    ...Object.fromEntries(['/a', '/b', '/c'].map((path) => [path, guarded(path)])),
+  });
+  expect((await walk(site.origin)).listed).toEqual(['/', '/a', '/b', '/c']);
+});
+
+test('a server that insists on a session id in the URL gets clean URLs listed', async () => {
+  const site = await serve(({ url }) => {
+    const [path, session] = url.split(';jsessionid=');
+    if (!['/', '/a'].includes(path)) return undefined;
+    return session ? page(path, ['/a;jsessionid=77AB']) : redirect(`${path};jsessionid=77AB`, 302);
+  });
+  expect((await walk(site.origin)).listed).toEqual(['/', '/a']);
+});
+
+test('a spelling that the server knows, when it does not know the normal one', async () => {
+  const site = await serve({
+    '/': page('Home', ['/%7Ejoe/', '/caf%c3%a9']),
+    '/%7Ejoe/': page('Joe'),
+    '/caf%c3%a9': page('Café'),
+  });
+  expect((await walk(site.origin)).listed).toEqual(['/', '/%7Ejoe/', '/caf%c3%a9']);
+});
+
+test('a Latin-1 byte in Location stays that byte', async () => {
+  const site = await serve({ '/': page('Home', ['/old']), '/old': redirect('/caf\xe9'), '/caf%E9': page('Café') });
+  expect((await walk(site.origin)).listed).toEqual(['/', '/caf%E9']);
+});
+
+test('the body of a document is not downloaded', async () => {
+  const site = await serve({
+    '/': page('Home', ['/big.pdf']),
+    '/big.pdf': (_, response) =>
+      Boolean(response.writeHead(200, { 'content-type': 'application/pdf' }).flushHeaders()) || true,
+  });
+  expect((await walk(site.origin)).listed).toEqual(['/', '/big.pdf']);
+});
+
+test('a hostile page costs only itself, within the memory limit', async () => {
+  const html = { 'content-type': 'text/html' };
+  const bomb = gzipSync(Buffer.alloc(200e6, 32));
+  const chunk = Buffer.alloc(1 << 16, 'a');
+  const endless = (_, response) => {
+    const more = () => response.write(chunk, (error) => error || more());
+    response.writeHead(200, html);
+    more();
+    return true;
+  };
+  const dripping = (_, response) => {
+    const timer = setInterval(() => response.write('a'), 100);
+    return Boolean(response.writeHead(200, html).on('close', () => clearInterval(timer)));
+  };
+  const hostile = {
+    ...Object.fromEntries(range(8).map((number) => [`/endless${number}`, endless])),
+    ...Object.fromEntries(
+      range(4).map((number) => [`/bomb${number}`, { headers: { 'content-encoding': 'gzip' }, body: bomb }]),
+    ),
+    '/dripping': dripping,
+    '/silent': () => true,
+  };
+  const site = await serve({
+    '/': page('Home', [...Object.keys(hostile), '/nested']),
+    '/nested': `${'<div>'.repeat(1e6)}<a href="/behind">x</a>`,
+    '/behind': page('Behind'),
+    ...hostile,
+  });
+  const peak = 'data:text/javascript,process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))';
+  const run = await sitewalk([site.origin, '--timeout', '5s', '--retries', '0', '--json'], {
+    node: ['--import', peak],
+  });
+  expect(locs(run.read('sitemap.xml'), site.origin)).toEqual(['/', '/behind', '/nested']);
+  expect(JSON.parse(run.stdout).verdicts).toMatchObject({ 'too-large': 12, unanswered: 2 });
+  expect(Number(/peak (\d+)\s*$/.exec(run.stderr)[1]) / 1000).toBeLessThan(450);
+});
+
+test('limits on links and URLs each have their message', async () => {
+  const long = `/${'x'.repeat(2100)}`;
+  const many = range(100_001).map((number) => `mailto:${number}`);
+  const site = await serve({ '/': page('Home', [long, '/many']), '/many': page('Many', many) });
+  const { records } = await walk(site.origin);
+  expect(Object.values(records).find(({ verdict }) => verdict === 'limit').detail).toBe(
+    'it is longer than 2,047 characters',
+  );
+  expect(records['/many'].warnings).toEqual(['only its first 100,000 links were read']);
+});

@@ -1,0 +1,257 @@
+import { randomBytes } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { walk } from '../support/run.js';
+import { page, range, redirect, serve, word } from '../support/server.js';
+
+const ENGLISH = 'January February March April May June July August September October November December'.split(' ');
+const GERMAN = 'Januar Februar März April Mai Juni Juli August September Oktober November Dezember'.split(' ');
+const two = (number) => String(number).padStart(2, '0');
+const query = (request) => Object.fromEntries(new URL(request.url, 'http://x').searchParams);
+
+/** A month view that links to the months beside it, and to whatever `more` gives. */
+function month(year, number, link, { names = ENGLISH, more = [] } = {}) {
+  const beside = [-1, 1]
+    .map((step) => new Date(Date.UTC(year, number - 1 + step)))
+    .map((date) => link(date.getUTCFullYear(), date.getUTCMonth() + 1));
+  return page(`${names[number - 1]} ${year}`, ['/', ...beside, ...more]);
+}
+
+describe('endless spaces are cut', () => {
+  test.for([
+    ['a query', (y, m) => `/cal?m=${m}&y=${y}`, /m=(?<m>\d\d?)&y=(?<y>\d{4})$/, ENGLISH],
+    ['a path', (y, m) => `/events/${y}/${two(m)}/`, /\/(?<y>\d{4})\/(?<m>\d\d)\/$/, ENGLISH],
+    ['one number, in German', (y, m) => `/kalender.php?d=${y}${two(m)}`, /d=(?<y>\d{4})(?<m>\d\d)$/, GERMAN],
+  ])('a calendar that runs both ways, in %s', async ([, link, pattern, names]) => {
+    const site = await serve(({ url }) => {
+      const { y, m } = pattern.exec(url)?.groups ?? {};
+      if (y)
+        return month(Number(y), Number(m), link, { names, more: y === '2025' && Number(m) === 9 ? ['/fair'] : [] });
+      return { '/': page('Home', [link(2024, 5)]), '/fair': page('Fair') }[url];
+    });
+    const { listed, summary } = await walk(site.origin);
+    expect(listed).toEqual(expect.arrayContaining(['/', '/fair', link(2024, 5)]));
+    expect(listed.length).toBeLessThan(20);
+    expect(summary.traps).toHaveLength(1);
+    expect(site.requests.length).toBeLessThan(300);
+  });
+
+  test('a calendar whose months link to their days', async () => {
+    const link = (y, m) => `/cal/${y}/${m}`;
+    const site = await serve(({ url }) => {
+      const [, , y, m, d] = url.split('/').map(Number);
+      if (d) return page(`Nothing on ${d} ${ENGLISH[m - 1]} ${y}`, [link(y, m)]);
+      if (m) return month(y, m, link, { more: range(5, 1).map((day) => `${link(y, m)}/${day}`) });
+      return url === '/' ? page('Home', [link(2024, 5)]) : undefined;
+    });
+    const { listed } = await walk(site.origin);
+    expect(listed.length).toBeLessThan(5);
+    expect(site.requests.length).toBeLessThan(1500);
+  });
+
+  test('a day view by Unix time, inside a site that is one script', async () => {
+    const site = await serve((request) => {
+      const { day, item } = query(request);
+      if (day)
+        return page(`Diary for ${new Date(day * 1000).toDateString()}`, [`/index.php?day=${Number(day) + 86400}`]);
+      if (item)
+        return item <= 150
+          ? page(`Item ${item}`, item < 150 ? [`/index.php?item=${Number(item) + 1}`] : [])
+          : undefined;
+      return request.url === '/' ? page('Home', ['/index.php?day=1700000000', '/index.php?item=1']) : undefined;
+    });
+    const { listed } = await walk(site.origin);
+    expect(listed.filter((path) => path.includes('item'))).toHaveLength(150);
+    expect(listed.filter((path) => path.includes('day'))).toEqual(['/index.php?day=1700000000']);
+  });
+
+  test('empty list pages after the last real one, which stay listed', async () => {
+    const site = await serve((request) => {
+      const number = Number(query(request).page);
+      if (number)
+        return page(`Invoices ${number}`, [
+          `/list?page=${number + 1}`,
+          ...(number <= 130 ? [`/invoice/${number}`] : []),
+        ]);
+      if (request.url.startsWith('/invoice/')) return page(`Invoice ${request.url.slice(9)}`);
+      return request.url === '/' ? page('Home', ['/list?page=1']) : undefined;
+    });
+    const { listed } = await walk(site.origin);
+    expect(listed.filter((path) => path.startsWith('/invoice'))).toHaveLength(130);
+    // The first empty page is unlike any before it.
+    expect(listed.filter((path) => path.startsWith('/list'))).toHaveLength(131);
+  });
+
+  test('facets in a fixed order, which name themselves in the text', async () => {
+    const FACETS = { brand: 4, colour: 4, metal: 4, shape: 4, size: 4, use: 4 };
+    const shop = (chosen) => {
+      const links = Object.entries(FACETS).flatMap(([name, count]) =>
+        range(count).map(
+          (value) => `/shop?${new URLSearchParams(Object.entries({ ...chosen, [name]: word(value) }).sort())}`,
+        ),
+      );
+      return page(`Shop: ${Object.values(chosen).join(', ')}`, ['/kettle', ...links]);
+    };
+    const site = await serve((request) =>
+      request.url.startsWith('/shop')
+        ? shop(query(request))
+        : { '/': page('Home', ['/shop']), '/kettle': page('Kettle') }[request.url],
+    );
+    const { listed } = await walk(site.origin);
+    expect(listed).toContain('/kettle');
+    expect(listed.filter((path) => path.includes('&'))).toEqual([]);
+    expect(site.requests.length).toBeLessThan(500);
+  });
+
+  test('a return URL that nests', async () => {
+    const site = await serve(({ url }) => {
+      const links = ['en', 'de'].map((lang) => `/switch?lang=${lang}&back=${encodeURIComponent(url)}`);
+      return url === '/' || url.startsWith('/switch') ? page(url === '/' ? 'Home' : 'Language', links) : undefined;
+    });
+    const { listed, summary } = await walk(site.origin);
+    expect(summary.traps).toHaveLength(1);
+    expect(listed.filter((path) => path.includes('%252525'))).toEqual([]);
+    expect(listed.length).toBeLessThan(10);
+    expect(site.requests.length).toBeLessThan(150);
+  });
+
+  test('relative links on a server that answers any path, and echoes it', async () => {
+    const site = await serve(({ url }) =>
+      url.startsWith('/shop/')
+        ? page(`You are in ${url}`, ['tools/', 'offers/', 'news/', 'help/', 'terms.html'])
+        : url === '/'
+          ? page('Home', ['/shop/'])
+          : undefined,
+    );
+    const { listed } = await walk(site.origin);
+    expect(listed.length).toBeLessThan(10);
+    expect(site.requests.length).toBeLessThan(300);
+  });
+
+  test('a path that grows by a folder before a file name', async () => {
+    const site = await serve(({ url }) =>
+      url.startsWith('/view.php')
+        ? page('View', ['img/big.html'])
+        : url === '/'
+          ? page('Home', ['/view.php/'])
+          : undefined,
+    );
+    const { listed } = await walk(site.origin);
+    expect(listed).toEqual(['/', '/view.php/']);
+    expect(site.requests.length).toBeLessThan(15);
+  });
+
+  test('wiki views behind nofollow links', async () => {
+    const views = (title) =>
+      range(30).map((old) => `<a rel="nofollow" href="/w.php?title=${title}&amp;oldid=${old}">old</a>`);
+    const articles = range(20).map((number) => `/w.php?title=${word(number)}`);
+    const site = await serve((request) =>
+      request.url === '/'
+        ? page('Home', articles)
+        : query(request).title && page(query(request).title, views(query(request).title)),
+    );
+    const { listed } = await walk(site.origin);
+    expect(listed).toEqual(['/', ...articles].sort());
+    expect(site.requests.length).toBeLessThan(100);
+  });
+
+  test('views that every page has, and that are all dead ends', async () => {
+    const names = range(60).map(word);
+    const site = await serve(({ url }) => {
+      const name = /^\/wiki\/(\w+)$/.exec(url)?.[1];
+      if (name) return page(name, [`/w.php?title=${name}&action=history`, `/wiki/${name}/talk`, '/Special:Random']);
+      if (url === '/Special:Random') return redirect('/wiki/unlinked', 302);
+      // One talk page is real, so all of them are asked for.
+      if (/\/(wd|whl)\/talk/.test(url)) return page(url);
+      if (/history|talk/.test(url)) return page(url, ['/'], '<meta name="robots" content="noindex,nofollow">');
+      return url === '/'
+        ? page(
+            'Home',
+            names.map((one) => `/wiki/${one}`),
+          )
+        : undefined;
+    });
+    const { listed, summary } = await walk(site.origin);
+    expect(listed).toHaveLength(63);
+    expect(summary).toMatchObject({ diagnoses: [], traps: [{ pattern: '/w.php?title={page}&action=history' }] });
+    expect(site.targets().filter((target) => target.includes('history')).length).toBeLessThan(25);
+  });
+
+  test('a session id with a name of its own', async () => {
+    const site = await serve(({ url }) => {
+      const links = ['/', '/a', '/b'].map((path) => `${path}?visitor=${randomBytes(15).toString('hex')}a1`);
+      return /^\/[ab]?(\?|$)/.test(url) ? page(url.slice(0, 2), links) : undefined;
+    });
+    expect((await walk(site.origin)).listed).toEqual(['/', '/a', '/b']);
+  });
+});
+
+describe('real pages stay', () => {
+  test('a pager that shows its last page for any number', async () => {
+    const site = await serve((request) => {
+      const number = Math.min(Number(query(request).page ?? 1), 250);
+      return request.url.match(/^\/($|\?)/)
+        ? page(
+            `Page ${number}`,
+            [number - 1, number + 1].filter((n) => n > 1 && n <= 250).map((n) => `/?page=${n}`),
+          )
+        : undefined;
+    });
+    const { listed, summary } = await walk(site.origin);
+    expect(summary.traps).toEqual([]);
+    expect(listed).toHaveLength(250);
+  });
+
+  test('a gallery in which only the picture differs, though any number answers', async () => {
+    const site = await serve(({ url }) => {
+      const number = Number(url.slice(7));
+      const picture = number <= 200 ? [`<img src="/img/DSC${number * 7}.jpg">`] : [];
+      return url === '/'
+        ? page('Home', ['/photo/1'])
+        : number
+          ? page('Photo', [...picture, `/photo/${number + 1}`])
+          : undefined;
+    });
+    expect((await walk(site.origin)).listed).toHaveLength(201);
+  });
+
+  test('an archive by year, month and day in one script', async () => {
+    const site = await serve(({ url }) => {
+      const next = ['?y=', '&m=', '&d='][url.split('=').length - 1];
+      return url.startsWith('/archive')
+        ? page('Archive', next ? range(6, 1).map((value) => url + next + value) : [])
+        : undefined;
+    });
+    expect((await walk(`${site.origin}/archive`)).listed).toHaveLength(1 + 6 + 36 + 216);
+  });
+
+  test('folders named alike at every level, which end', async () => {
+    const site = await serve(({ url }) =>
+      /^\/([ab]\/){0,5}$/.test(url) ? page(`Index of ${url}`, url.length < 11 ? ['a/', 'b/'] : []) : undefined,
+    );
+    expect((await walk(site.origin)).listed).toHaveLength(63);
+  });
+
+  test('nofollow links to pages of a usual form, or that are their own canonical', async () => {
+    const nofollow = (href) => `<a rel="nofollow" href="${href}">x</a>`;
+    const site = await serve({
+      '/': page('Home', ['/p?id=1', ...['/p?id=2', '/q?own=1', '/plain', '/p?id=1&print=1'].map(nofollow)]),
+      '/p?id=1': page('One'),
+      '/p?id=2': page('Two'),
+      '/q?own=1': page('Own', [], '<link rel="canonical" href="/q?own=1">'),
+      '/plain': page('Plain'),
+      '/p?id=1&print=1': page('Print'),
+    });
+    const { listed, verdicts } = await walk(site.origin);
+    expect(listed).toEqual(['/', '/p?id=1', '/p?id=2', '/plain', '/q?own=1']);
+    expect(verdicts['/p?id=1&print=1']).toBe('nofollow');
+  });
+
+  test('ids that only look like tokens', async () => {
+    const links = range(3).map((number) => `/${word(number)}?doc=${'ab12'.repeat(7)}${number}`);
+    const site = await serve({
+      '/': page('Home', links),
+      ...Object.fromEntries(links.map((link) => [link, page(link)])),
+    });
+    expect((await walk(site.origin)).listed).toEqual(['/', ...links]);
+  });
+});
