@@ -96,8 +96,10 @@ export class Explorer {
       if (this.frontier.state(target) === STATE.unseen) this.#hops.set(target, hops + 1);
       this.#offer(target, visit.referrer, visit.doubtful, 0);
     }
-    if (visit.referrer && this.#policy.obeys('traps')) {
-      this.#watch.observeView(visit.address, visit.referrer, this.#isDeadEnd(visit, answer));
+    // A missing page behind a plain link is a fault to report, and says nothing about its like.
+    const isTelling = answer.status !== 404 || visit.isNofollow;
+    if (visit.referrer && isTelling && this.#policy.obeys('traps')) {
+      this.#watch.observeView(visit.address, visit.referrer, this.#isDeadEnd(answer));
     }
     if (!isReadable(answer.kind)) return undefined;
 
@@ -110,9 +112,9 @@ export class Explorer {
   }
 
   /** Whether the site itself says that nothing is to be had here. */
-  #isDeadEnd({ isNofollow }: Visit, { kind, status, traits }: Answer): boolean {
+  #isDeadEnd({ kind, status, traits }: Answer): boolean {
     const { noindex, nofollow } = this.#policy;
-    return kind === 'page' ? (traits & noindex) !== 0 && (traits & nofollow) !== 0 : status === 404 && isNofollow;
+    return kind === 'page' ? (traits & noindex) !== 0 && (traits & nofollow) !== 0 : status === 404;
   }
 
   #follows(traits: number): boolean {

@@ -156,8 +156,8 @@ function loginWall(site: Case): Finding {
 
 function scripts(site: Case): Finding {
   const { facts } = site.judgement;
-  const ids =
-    site.little && !facts.run.reading.render ? site.pages.slice(0, 1).filter((id) => facts.has(id, TRAIT.shell)) : [];
+  const isUnexplained = site.little && site.with('nofollow').length === 0 && !facts.run.reading.render;
+  const ids = isUnexplained ? site.pages.slice(0, 1).filter((id) => facts.has(id, TRAIT.shell)) : [];
   return {
     ids,
     cause: 'The start page is an empty shell that scripts fill in.',
