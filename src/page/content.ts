@@ -18,7 +18,7 @@ export function contentOf(blocks: readonly Block[], selected: boolean): Content 
     if (block.zone < zone) continue;
     // A bare number is known by the words before it, which tells a price from a visitor count.
     wording = wordingOf(block.text) || (wording + 1) | 0;
-    content.push(hashOf(block.text), wording);
+    content.push(hashOf(block.text) ^ wording, wording);
   }
   return content;
 }

@@ -1,13 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeBuffer, getEncoding } from 'encoding-sniffer';
 
-/** The standard looks at 1,024 bytes, but browsers go on through the head, and old pages declare late. */
-const SNIFFED_BYTES = 8192;
+/** The standard looks at 1,024 bytes. Old pages declare their charset later than that, and browsers read on. */
+const UTF_8 = { defaultEncoding: 'UTF-8', maxBytes: 1024 };
+const LEGACY = { defaultEncoding: 'windows-1252', maxBytes: 16_384 };
 
-function sniffing(bytes: Uint8Array, charset: string | undefined): Parameters<typeof getEncoding>[1] {
-  const defaultEncoding = isUtf8(bytes) ? 'UTF-8' : 'windows-1252';
-  return { transportLayerEncodingLabel: charset, defaultEncoding, maxBytes: SNIFFED_BYTES };
-}
+const sniffing = (bytes: Uint8Array, charset?: string) => ({ ...(isUtf8(bytes) ? UTF_8 : LEGACY), transportLayerEncodingLabel: charset });
 
 export const decode = (bytes: Uint8Array, charset?: string): string =>
   decodeBuffer(bytes as Buffer, sniffing(bytes, charset));
