@@ -259,7 +259,9 @@ export function diagnose(judgement: Judgement): Diagnosis[] {
   });
   const [only] = site.pages;
   if (found.length > 0 || only === undefined || site.pages.length > 1) return found;
-  const remedy = 'If scripts build its menu, pass --render; else name other pages with --known FILE --list-orphans.';
+  const remedy = judgement.facts.run.reading.render
+    ? 'Make its menu of <a href> links, as nothing is clicked, or name other pages with --known FILE --list-orphans.'
+    : 'If scripts build its menu, pass --render; else name other pages with --known FILE --list-orphans.';
   return [
     {
       code: 'no-links',

@@ -84,6 +84,13 @@ describeWithChromium('navigation by scripts', () => {
     expect(verdicts['/lost']).toBe('soft-404');
   });
 
+  test('by buttons alone is diagnosed, without the hint to render', async () => {
+    const site = await serve({ '/': page('App', [`<button onclick="location = '/shop'">Shop</button>`]) });
+    const { summary } = await walk(site.origin, RENDER);
+    expect(JSON.stringify(summary)).toContain('nothing is clicked');
+    expect(JSON.stringify(summary)).not.toContain('--render');
+  });
+
   test('by routes after # is diagnosed', async () => {
     const site = await serve({ '/': scripted('App', `location.hash = '/'; link('#/shop'); link('#/about')`) });
     const { code, stderr } = await sitewalk([site.origin, '--render']);
