@@ -1,13 +1,16 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { type Element, Markup } from './markup.js';
-import { ATTRIBUTES, type AttributeName, OTHER_TAG, TAGS, type Tag } from './tags.js';
+import { ATTR, ATTRIBUTES, type Attribute, OTHER_TAG, TAGS, type Tag } from './tags.js';
 import { ZONES, type Zone } from './text.js';
 
 const MAX_TITLE_LENGTH = 1000;
 
 /** Elements that the tokenizer reads as one run of text, and that show none of it in the page. */
 const RAW = new Set(['script', 'style', 'title', 'textarea', 'iframe', 'noembed', 'noframes', 'json-ld']);
+
+/** Where each attribute's value starts and ends. A value is sliced out only if it is asked for. */
+const spans = new Int32Array(Object.keys(ATTR).length * 2);
 
 /** Turns htmlparser2's tokens into Markup. It builds no tree, so deep nesting costs nothing. */
 class Collector implements TokenizerCallbacks, Element {
@@ -22,10 +25,10 @@ class Collector implements TokenizerCallbacks, Element {
   #depth = 0;
   #tag: Tag = OTHER_TAG;
   #raw = '';
-  #attributeCount = 0;
-  #awaitsValue = false;
-  readonly #names: AttributeName[] = [];
-  readonly #values: string[] = [];
+  /** A bit for each attribute that the tag has. */
+  #attributes = 0;
+  /** The attribute whose value comes next, or -1 if that is not wanted. */
+  #awaited = -1;
 
   constructor(html: string, markup: Markup, xhtml: boolean, inNoframes: boolean) {
     this.#html = html;
@@ -49,13 +52,14 @@ class Collector implements TokenizerCallbacks, Element {
     return this.#open.video > 0;
   }
 
-  attribute(name: AttributeName): string | undefined {
-    for (let index = 0; index < this.#attributeCount; index++) {
-      if (this.#names[index] !== name) continue;
-      const value = this.#values[index] as string;
-      return value.includes('&') ? decodeHTMLAttribute(value) : value;
-    }
-    return undefined;
+  attribute(name: Attribute): string | undefined {
+    if (!(this.#attributes & (1 << name))) return undefined;
+    const value = this.#html.slice(spans[name * 2], spans[name * 2 + 1]);
+    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+  }
+
+  hasOnly(name: Attribute): boolean {
+    return this.#attributes === 1 << name;
   }
 
   isInForeignContext(): boolean {
@@ -64,20 +68,23 @@ class Collector implements TokenizerCallbacks, Element {
 
   onopentagname(start: number, end: number): void {
     this.#tag = TAGS.find(this.#html, start, end) ?? OTHER_TAG;
-    this.#attributeCount = 0;
+    this.#attributes = 0;
   }
 
   onattribname(start: number, end: number): void {
     const name = this.#tag.read ? ATTRIBUTES.find(this.#html, start, end) : undefined;
+    this.#awaited = -1;
     // The first of two attributes with one name counts.
-    this.#awaitsValue = name !== undefined && (this.#attributeCount === 0 || this.attribute(name) === undefined);
-    if (!this.#awaitsValue) return;
-    this.#names[this.#attributeCount] = name as AttributeName;
-    this.#values[this.#attributeCount++] = '';
+    if (name === undefined || this.#attributes & (1 << name)) return;
+    this.#attributes |= 1 << name;
+    this.#awaited = name;
+    this.onattribdata(0, 0);
   }
 
   onattribdata(start: number, end: number): void {
-    if (this.#awaitsValue) this.#values[this.#attributeCount - 1] = this.#html.slice(start, end);
+    if (this.#awaited < 0) return;
+    spans[this.#awaited * 2] = start;
+    spans[this.#awaited * 2 + 1] = end;
   }
 
   onopentagend(): void {
@@ -122,9 +129,10 @@ class Collector implements TokenizerCallbacks, Element {
   ontextentity(): void {}
 
   #enter(name: string): void {
-    if (RAW.has(name)) this.#raw = name === 'script' && this.attribute('type')?.includes('ld+json') ? 'json-ld' : name;
+    if (RAW.has(name))
+      this.#raw = name === 'script' && this.attribute(ATTR.type)?.includes('ld+json') ? 'json-ld' : name;
     // A declarative shadow root is shown without scripts; any other template is not.
-    else if (name !== 'template' || this.#open.template || !this.attribute('shadowrootmode')) this.#count(name, 1);
+    else if (name !== 'template' || this.#open.template || !this.attribute(ATTR.shadowrootmode)) this.#count(name, 1);
   }
 
   #close(tag: Tag): void {

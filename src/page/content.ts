@@ -1,6 +1,6 @@
 import { hashOf } from './hash.js';
-import { wordingOf } from './shape.js';
 import { type Block, ZONES } from './text.js';
+import { wordingOf } from './wording.js';
 
 /**
  * A page's content, to compare with a later run's: 1 if markup or a selector sets it apart and else 0,

@@ -5,7 +5,10 @@ import { decodeBuffer, getEncoding } from 'encoding-sniffer';
 const UTF_8 = { defaultEncoding: 'UTF-8', maxBytes: 1024 };
 const LEGACY = { defaultEncoding: 'windows-1252', maxBytes: 16_384 };
 
-const sniffing = (bytes: Uint8Array, charset?: string) => ({ ...(isUtf8(bytes) ? UTF_8 : LEGACY), transportLayerEncodingLabel: charset });
+const sniffing = (bytes: Uint8Array, charset?: string) => ({
+  ...(isUtf8(bytes) ? UTF_8 : LEGACY),
+  transportLayerEncodingLabel: charset,
+});
 
 export const decode = (bytes: Uint8Array, charset?: string): string =>
   decodeBuffer(bytes as Buffer, sniffing(bytes, charset));

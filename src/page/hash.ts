@@ -10,10 +10,11 @@ export class TextHash {
     let count = 0;
     for (let index = start; index < end; index++) {
       const code = text.charCodeAt(index);
-      if (code <= 32) continue;
-      low = Math.imul(low ^ code, 0x01000193);
-      high = (Math.imul(high, 0x5bd1e995) + code) | 0;
-      count++;
+      // All ones for a character that counts, else zero. A branch here would be mispredicted at every word.
+      const counts = (32 - code) >> 31;
+      low = Math.imul(low ^ (code & counts), (0x01000192 & counts) | 1);
+      high = (Math.imul(high, (0x5bd1e994 & counts) | 1) + (code & counts)) | 0;
+      count -= counts;
     }
     this.#low = low;
     this.#high = high;

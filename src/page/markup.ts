@@ -1,4 +1,4 @@
-import type { AttributeName } from './tags.js';
+import { ATTR, type Attribute } from './tags.js';
 import { PageText } from './text.js';
 
 export const MAX_LINKS = 100_000;
@@ -9,7 +9,8 @@ export const LINK = { plain: 0, nofollow: 1, action: 2 } as const;
 export type LinkKind = (typeof LINK)[keyof typeof LINK];
 
 export interface Element {
-  attribute(name: AttributeName): string | undefined;
+  attribute(name: Attribute): string | undefined;
+  hasOnly(name: Attribute): boolean;
   inHead: boolean;
   inNoscript: boolean;
   inVideo: boolean;
@@ -19,12 +20,12 @@ const hasWord = (list: string | undefined, word: RegExp): boolean => list !== un
 
 /** Rails, Laravel and their kin turn such links into POST or DELETE, and old pages ask before a GET that destroys. */
 function changesThings(link: Element): boolean {
-  const method = link.attribute('data-method') ?? link.attribute('data-turbo-method');
-  const asks = link.attribute('data-confirm') ?? link.attribute('data-turbo-confirm');
+  const method = link.attribute(ATTR['data-method']) ?? link.attribute(ATTR['data-turbo-method']);
+  const asks = link.attribute(ATTR['data-confirm']) ?? link.attribute(ATTR['data-turbo-confirm']);
   return (
     hasWord(method, /^(post|put|patch|delete)$/i) ||
     asks !== undefined ||
-    hasWord(link.attribute('onclick'), /confirm\w*\s*\(/i)
+    hasWord(link.attribute(ATTR.onclick), /confirm\w*\s*\(/i)
   );
 }
 
@@ -67,7 +68,7 @@ export class Markup {
         break;
       case 'frame':
       case 'iframe':
-        this.#addLink(element.attribute('src'), LINK.plain);
+        this.#addLink(element.attribute(ATTR.src), LINK.plain);
         break;
       case 'link':
         this.#addRelation(element);
@@ -76,15 +77,15 @@ export class Markup {
         this.#addMeta(element);
         break;
       case 'base':
-        this.base ??= element.attribute('href');
+        this.base ??= element.attribute(ATTR.href);
         break;
       case 'img':
         // Lazy loaders keep the real address in data-src; an image one pixel wide is a counter or a spacer.
-        if (element.attribute('width') !== '1')
-          keep(this.images, element.attribute('data-src') ?? element.attribute('src'));
+        if (element.attribute(ATTR.width) !== '1')
+          keep(this.images, element.attribute(ATTR['data-src']) ?? element.attribute(ATTR.src));
         break;
       case 'input':
-        this.hasPasswordField ||= hasWord(element.attribute('type'), /^password$/i);
+        this.hasPasswordField ||= hasWord(element.attribute(ATTR.type), /^password$/i);
         break;
       case 'script':
         this.hasScript = true;
@@ -99,9 +100,10 @@ export class Markup {
   }
 
   #addAnchor(anchor: Element): void {
-    const href = anchor.attribute('href') ?? anchor.attribute('xlink:href');
-    if (changesThings(anchor)) this.#addLink(href, LINK.action);
-    else this.#addLink(href, hasWord(anchor.attribute('rel'), /\bnofollow\b/i) ? LINK.nofollow : LINK.plain);
+    const href = anchor.attribute(ATTR.href) ?? anchor.attribute(ATTR['xlink:href']);
+    if (anchor.hasOnly(ATTR.href)) this.#addLink(href, LINK.plain);
+    else if (changesThings(anchor)) this.#addLink(href, LINK.action);
+    else this.#addLink(href, hasWord(anchor.attribute(ATTR.rel), /\bnofollow\b/i) ? LINK.nofollow : LINK.plain);
   }
 
   #addLink(written: string | undefined, kind: LinkKind): void {
@@ -116,32 +118,32 @@ export class Markup {
   }
 
   #addRelation(link: Element): void {
-    const rel = link.attribute('rel');
-    const href = link.attribute('href');
-    const hreflang = link.attribute('hreflang');
+    const rel = link.attribute(ATTR.rel);
+    const href = link.attribute(ATTR.href);
+    const hreflang = link.attribute(ATTR.hreflang);
     if (href === undefined) return;
     if (hasWord(rel, /(^|\s)(next|prev|previous)(\s|$)/i)) this.#addLink(href, LINK.plain);
-    if (hasWord(rel, /(^|\s)alternate(\s|$)/i) && hreflang && !hasWord(link.attribute('type'), /rss|atom|json/)) {
+    if (hasWord(rel, /(^|\s)alternate(\s|$)/i) && hreflang && !hasWord(link.attribute(ATTR.type), /rss|atom|json/)) {
       keep(this.alternates, { hreflang, href });
     }
     // Google ignores a canonical in the body, and one that is qualified.
-    const qualified = hreflang ?? link.attribute('lang') ?? link.attribute('media') ?? link.attribute('type');
+    const qualified = hreflang ?? link.attribute(ATTR.lang) ?? link.attribute(ATTR.media) ?? link.attribute(ATTR.type);
     if (hasWord(rel, /(^|\s)canonical(\s|$)/i) && link.inHead && qualified === undefined) keep(this.canonicals, href);
   }
 
   #addMeta(meta: Element): void {
-    const content = meta.attribute('content');
+    const content = meta.attribute(ATTR.content);
     if (content === undefined) return;
-    const name = meta.attribute('name') ?? meta.attribute('property') ?? meta.attribute('itemprop');
+    const name = meta.attribute(ATTR.name) ?? meta.attribute(ATTR.property) ?? meta.attribute(ATTR.itemprop);
     if (name) keep(this.metas, { name: name.trim().toLowerCase(), content });
-    if (hasWord(meta.attribute('http-equiv'), /^refresh$/i))
+    if (hasWord(meta.attribute(ATTR['http-equiv']), /^refresh$/i))
       keep(this.refreshes, { content, inNoscript: meta.inNoscript });
   }
 
   #addEmbed(name: string, element: Element): void {
-    const src = element.attribute('src') ?? element.attribute('data');
+    const src = element.attribute(ATTR.src) ?? element.attribute(ATTR.data);
     keep(this.embeds, src);
-    if (name === 'video') keep(this.videos, { src, poster: element.attribute('poster') });
+    if (name === 'video') keep(this.videos, { src, poster: element.attribute(ATTR.poster) });
     const video = name === 'source' && element.inVideo ? this.videos.at(-1) : undefined;
     if (video) video.src ??= src;
   }

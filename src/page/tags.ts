@@ -45,32 +45,33 @@ export const TAGS = new NameTable(
   ),
 );
 
-const ATTRIBUTE_NAMES = [
-  'href',
-  'xlink:href',
-  'src',
-  'data',
-  'data-src',
-  'rel',
-  'hreflang',
-  'lang',
-  'media',
-  'type',
-  'name',
-  'property',
-  'itemprop',
-  'http-equiv',
-  'content',
-  'onclick',
-  'data-method',
-  'data-turbo-method',
-  'data-confirm',
-  'data-turbo-confirm',
-  'poster',
-  'width',
-  'shadowrootmode',
-] as const;
+/** The attributes that are read, each with its place among an element's. */
+export const ATTR = {
+  href: 0,
+  'xlink:href': 1,
+  src: 2,
+  data: 3,
+  'data-src': 4,
+  rel: 5,
+  hreflang: 6,
+  lang: 7,
+  media: 8,
+  type: 9,
+  name: 10,
+  property: 11,
+  itemprop: 12,
+  'http-equiv': 13,
+  content: 14,
+  onclick: 15,
+  'data-method': 16,
+  'data-turbo-method': 17,
+  'data-confirm': 18,
+  'data-turbo-confirm': 19,
+  poster: 20,
+  width: 21,
+  shadowrootmode: 22,
+} as const;
 
-export type AttributeName = (typeof ATTRIBUTE_NAMES)[number];
+export type Attribute = (typeof ATTR)[keyof typeof ATTR];
 
-export const ATTRIBUTES = new NameTable(ATTRIBUTE_NAMES.map((name) => [name, name] as const));
+export const ATTRIBUTES = new NameTable(Object.entries(ATTR));

@@ -1,4 +1,5 @@
-import { CALENDAR_NAME, unescaped } from '../page/shape.js';
+import { unescaped } from '../page/shape.js';
+import { CALENDAR_NAME } from '../page/wording.js';
 import type { Address } from '../url/address.js';
 import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
 
