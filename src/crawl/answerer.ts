@@ -1,5 +1,5 @@
 import { parseHttpDate } from '../fetch/dates.js';
-import { header, isRedirect, isUnanswered, locationOf, MAX_REDIRECTS, type Reply } from '../fetch/reply.js';
+import { header, isRedirect, isTemporary, isUnanswered, type Reply } from '../fetch/reply.js';
 import { type PageFacts, TRAIT } from '../page/facts.js';
 import { hashOf } from '../page/hash.js';
 import type { LinkKind } from '../page/markup.js';
@@ -7,18 +7,17 @@ import type { Readers } from '../page/readers.js';
 import type { AddressBook } from '../store/address-book.js';
 import { type Answer, type Id, isReadable, type Kind, packLink } from '../store/answer.js';
 import { type Address, type Addresses, isWeb } from '../url/address.js';
+import { normaliseEscapes } from '../url/escapes.js';
+import type { Asked, Asker } from './asker.js';
 import { credibleDates } from './modified.js';
-import { describeReply, type Requester } from './requester.js';
-import { signalsOf, sourceOf } from './source.js';
+import { describeReply } from './requester.js';
+import { signalText, sourceOf } from './source.js';
 
 export interface AnswererParts {
-  requester: Requester;
+  asker: Asker;
   readers: Readers;
   addresses: Addresses;
   book: AddressBook;
-  /** Replies that came while finding the site, by path and query. Each is used once. */
-  preloaded: Map<string, Reply>;
-  cookieVersion(): number;
 }
 
 /** Following such a link would give some page another depth on every run. */
@@ -44,28 +43,13 @@ function plainAnswer(kind: Kind, reply: Reply, detail?: string): Answer {
   };
 }
 
-function validators({ etag, lastModified }: Answer): Record<string, string> | undefined {
-  const headers: Record<string, string> = {};
-  // Apache adds "-gzip" to an ETag and then fails to recognise it.
-  if (etag) headers['if-none-match'] = etag.endsWith('-gzip"') ? `${etag}, ${etag.replace('-gzip"', '"')}` : etag;
-  if (lastModified) headers['if-modified-since'] = lastModified;
-  return etag || lastModified ? headers : undefined;
-}
-
-/** The headers that change a verdict, as one text. Hints such as preload vary, and are left out. */
-function signalText(reply: Reply): string | undefined {
-  const signals = signalsOf(reply.headers);
-  const links = signals?.link.filter((line) => /canonical|hreflang|next|prev/i.test(line)) ?? [];
-  return (signals && [...signals.robots, ...links, ...signals.refresh].join('\n')) || undefined;
-}
-
 /** A validator that can be sent back as it came. */
 function echoable(reply: Reply, name: string): string | undefined {
   const value = header(reply.headers, name);
   return value && /^[ -~]{1,200}$/.test(value) ? value : undefined;
 }
 
-/** Asks the site for one address, and turns the reply into the facts that are stored. */
+/** Turns the site's reply for an address into the facts that are stored. */
 export class Answerer {
   readonly #parts: AnswererParts;
   /** For each id, the number of the last page that linked to it. */
@@ -77,56 +61,26 @@ export class Answerer {
   }
 
   /** Returns `stored` itself when the server says that it still holds. */
-  async answer(address: Address, stored?: Answer, firstSpelling: string = address): Promise<Answer> {
-    const { requester, addresses, preloaded, cookieVersion } = this.#parts;
-    const { origin } = addresses.names;
-    let headers = stored && isReadable(stored.kind) ? validators(stored) : undefined;
-    let path = firstSpelling;
-    for (let hops = 0; ; hops++) {
-      const cookies = cookieVersion();
-      const reply =
-        (preloaded.size > 0 && this.#takePreloaded(path)) ||
-        (await requester.get({ origin, path, read: 'pages', headers }));
-      if (reply.status === 304 && headers) {
-        if (signalText(reply) === stored?.notes?.signals && path === (stored?.notes?.spelling ?? address))
-          return stored as Answer;
-        headers = undefined;
-        continue;
-      }
-      // A redirect to the same address is the server's choice of spelling, or its way to set a cookie.
-      const location = isRedirect(reply.status) ? locationOf(reply, origin + path) : null;
-      const next =
-        location?.origin === origin && addresses.of(location) === address
-          ? location.pathname + location.search
-          : undefined;
-      if (next !== undefined && hops < MAX_REDIRECTS && (next !== path || cookieVersion() !== cookies)) {
-        path = next;
-        continue;
-      }
-      const answer =
-        reply.status === 200 && !reply.failure
-          ? await this.#read(address, reply)
-          : this.#unread(address, reply, location);
-      const spelling = path === address ? address : addresses.spelling(new URL(origin + path));
-      if (spelling !== address && isReadable(answer.kind)) answer.notes = { ...answer.notes, spelling };
-      return answer;
-    }
+  async answer(address: Address, stored?: Answer, firstSpelling?: string): Promise<Answer> {
+    const { asker, addresses } = this.#parts;
+    const asked = await asker.ask(address, stored, firstSpelling);
+    if (!asked) return stored as Answer;
+    const { reply, path, setsCookie } = asked;
+    const answer =
+      reply.status === 200 && !reply.failure ? await this.#read(address, reply) : this.#unread(address, asked);
+    const spelling = path === address ? address : addresses.spelling(new URL(addresses.url(path)));
+    if (spelling !== address && isReadable(answer.kind)) answer.notes = { ...answer.notes, spelling };
+    if (setsCookie) answer.traits |= TRAIT.setsCookie;
+    return answer;
   }
 
-  /** What an address leads to, without storing anything. */
+  /** What an address holds, without storing anything. */
   async peek(address: Address): Promise<PageFacts | undefined> {
-    const { requester, addresses, readers } = this.#parts;
-    const reply = await requester.get({ origin: addresses.names.origin, path: address, read: 'pages' });
-    return reply.status === 200 && reply.body ? readers.read(sourceOf(address, reply).source) : undefined;
+    const reply = (await this.#parts.asker.ask(address))?.reply;
+    return reply?.status === 200 && reply.body ? this.#parts.readers.read(sourceOf(address, reply).source) : undefined;
   }
 
-  #takePreloaded(path: string): Reply | undefined {
-    const reply = this.#parts.preloaded.get(path);
-    this.#parts.preloaded.delete(path);
-    return reply;
-  }
-
-  #unread(address: Address, reply: Reply, location: URL | null): Answer {
+  #unread(address: Address, { reply, location, forbidden }: Asked): Answer {
     const { addresses, book } = this.#parts;
     if (isUnanswered(reply)) return plainAnswer('unanswered', reply, describeReply(reply));
     if (reply.failure) return plainAnswer('too-large', reply, describeReply(reply));
@@ -134,9 +88,9 @@ export class Answerer {
     if (!isRedirect(reply.status)) return plainAnswer('error', reply, describeReply(reply));
     if (!location) return plainAnswer('error', reply, 'it redirects, but names no valid URL');
     if (!isWeb(location)) return plainAnswer('other', reply, `it redirects to a ${location.protocol} address`);
-    if (reply.status !== 301 && RANDOM_PAGE.test(address))
+    if (isTemporary(reply.status) && RANDOM_PAGE.test(address) && !/random/i.test(location.href))
       return plainAnswer('other', reply, 'it redirects to a page chosen at random');
-    const target = addresses.of(location);
+    const target = forbidden === undefined ? addresses.of(location) : normaliseEscapes(forbidden);
     // The same page on a twin origin: it has moved there, and the crawl stays here.
     const leaves = target === address && location.origin !== addresses.names.origin;
     const answer = plainAnswer('redirect', reply);
@@ -164,10 +118,10 @@ export class Answerer {
     answer.links = this.#pack(facts.links);
     answer.shapes = facts.shapes;
     answer.extras = facts.extras;
-    answer.content = kind === 'document' ? documentContent(address, reply) : facts.content;
     const signals = source.signals && signalText(reply);
     if (signals || facts.spellings) answer.notes = { signals, spellings: facts.spellings };
     addDates(answer, reply, facts, isCredible);
+    answer.content = kind === 'document' ? documentContent(address, reply, answer.modified) : facts.content;
     return answer;
   }
 
@@ -189,9 +143,9 @@ export class Answerer {
   }
 }
 
-/** A document's body is not downloaded, so its length stands for its content. */
-function documentContent(address: Address, { headers }: Reply): number[] {
-  const version = header(headers, 'content-length') ?? header(headers, 'last-modified') ?? header(headers, 'etag');
+/** A document's body is not downloaded, so its length, or else its date, stands for its content. */
+function documentContent(address: Address, { headers }: Reply, modified: number | undefined): number[] {
+  const version = header(headers, 'content-length') ?? modified;
   return [1, hashOf(`${address} ${version}`), hashOf(address)];
 }
 

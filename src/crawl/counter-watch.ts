@@ -2,29 +2,38 @@ import { type Content, differenceOf } from '../page/content.js';
 import type { Address } from '../url/address.js';
 import type { Answerer } from './answerer.js';
 
+/** How many pages are asked for again to find boxes whose words rotate. Counters are all tried, once for each wording. */
+const MAX_BOX_TRIES = 30;
+const MAX_PLACES = 2000;
+
 /**
- * Tells a counter from an edit. When only the numbers in a block have changed since the last run, the page
- * is asked for once more: an edit stays, and a counter or a token moves again. Each wording is tried once.
+ * Tells a counter or a rotating box from an edit. When a block has taken another's place since the last run,
+ * the page is asked for once more: an edit stays, and the others move again.
  */
 export class CounterWatch {
   readonly #answerer: Answerer;
   readonly #counters: number[];
-  readonly #tried: Set<number>;
+  readonly #tried = new Set<number>();
+  #boxTries = 0;
 
   /** What is found is added to `counters`. */
   constructor(answerer: Answerer, counters: number[]) {
     this.#answerer = answerer;
     this.#counters = counters;
-    this.#tried = new Set(counters);
   }
 
   async inspect(address: Address, before: Content, after: Content): Promise<void> {
     if (before.length === after.length && before.every((hash, index) => hash === after[index])) return;
-    const suspects = [...differenceOf(before, after).renumbered].filter((wording) => !this.#tried.has(wording));
-    if (suspects.length === 0) return;
-    for (const wording of suspects) this.#tried.add(wording);
+    const unexplained = differenceOf(before, after).filter(
+      ({ places }) => places.length && !places.some((place) => this.#counters.includes(place)),
+    );
+    const wordings = unexplained.filter(({ isRenumbered }) => isRenumbered).flatMap(({ places }) => places);
+    const hasNewWording = wordings.some((wording) => !this.#tried.has(wording));
+    if (!hasNewWording && (wordings.length === unexplained.length || this.#boxTries++ >= MAX_BOX_TRIES)) return;
+    for (const wording of wordings) this.#tried.add(wording);
     const again = (await this.#answerer.peek(address))?.content;
-    const moved = again && differenceOf(after, again).renumbered;
-    for (const wording of suspects) if (moved?.has(wording)) this.#counters.push(wording);
+    const moved = again ? differenceOf(after, again).flatMap(({ places }) => places) : [];
+    for (const place of moved)
+      if (!this.#counters.includes(place) && this.#counters.length < MAX_PLACES) this.#counters.push(place);
   }
 }

@@ -1,7 +1,9 @@
-import { isRefusal } from '../fetch/reply.js';
+import { isDenial, isTemporary } from '../fetch/reply.js';
+import { TRAIT } from '../page/facts.js';
 import { MAX_PAGES, type Policy } from '../rules/policy.js';
 import type { Cut } from '../rules/traps.js';
 import { type Answer, type Id, isReadable } from '../store/answer.js';
+import type { Stop } from '../store/run.js';
 import type { Store } from '../store/store.js';
 import type { Address } from '../url/address.js';
 import { grouped } from '../words.js';
@@ -10,6 +12,7 @@ import type { CounterWatch } from './counter-watch.js';
 import { Explorer, type Visit } from './explorer.js';
 import { STATE } from './frontier.js';
 import type { Requester } from './requester.js';
+import type { TokenWatch } from './token-watch.js';
 
 /** Stored answers need no request, so without a bound they would keep timers and signals waiting. */
 const REPLAYS_PER_TURN = 500;
@@ -30,19 +33,20 @@ export interface CrawlerParts {
   requester: Requester;
   answerer: Answerer;
   counters: CounterWatch;
+  tokens: TokenWatch;
   cookieVersion(): number;
   signal?: AbortSignal;
 }
 
-/** An answer that a resumed run asks for again, since it may be what ended the last one. */
-const isFailure = ({ kind, status }: Answer): boolean => kind === 'unanswered' || isRefusal(status);
+/** A resumed run asks again for what may have ended the last one, and for what set its cookies. */
+const isRepeated = ({ kind, status, traits }: Answer): boolean =>
+  kind === 'unanswered' || isDenial(status) || (traits & TRAIT.setsCookie) !== 0;
 
 /** The loop: takes URLs from the explorer, gets their answers, and stores them. */
 export class Crawler {
   done = 0;
   errors = 0;
-  /** Why the crawl could not go on. */
-  stopped?: string;
+  stopped?: Stop;
   readonly #parts: CrawlerParts;
   readonly #explorer: Explorer;
   #active = 0;
@@ -84,8 +88,9 @@ export class Crawler {
       if (this.#error) throw this.#error.cause;
     } while (!this.#isOver() && (this.#explorer.advance() || this.#retryUnsettled()));
     await requester.finish();
-    this.stopped = requester.stopped;
-    if (this.#atOwnLimit() && this.queued) this.stopped ??= `the crawl reached its limit of ${grouped(MAX_PAGES)} URLs`;
+    if (requester.stopped) this.stopped = { by: 'server', reason: requester.stopped };
+    else if (this.#atOwnLimit() && this.queued)
+      this.stopped = { by: 'limit', reason: `the crawl reached its limit of ${grouped(MAX_PAGES)} URLs` };
   }
 
   #atOwnLimit(): boolean {
@@ -94,9 +99,9 @@ export class Crawler {
 
   /** Whatever is in flight may turn out to be a page, so it counts against `--max-pages`. */
   #isOver(): boolean {
-    const { requester, policy, signal } = this.#parts;
+    const { requester, policy, tokens, signal } = this.#parts;
     const full = this.#pages + this.#active >= (policy.settings.maxPages ?? Number.POSITIVE_INFINITY);
-    return full || this.#atOwnLimit() || Boolean(this.#error || requester.stopped || signal?.aborted);
+    return full || this.#atOwnLimit() || Boolean(this.#error || requester.stopped || tokens.found || signal?.aborted);
   }
 
   #pump(): void {
@@ -126,32 +131,41 @@ export class Crawler {
   }
 
   #tally({ id }: Visit, { kind, notes }: Answer): void {
-    if (!this.#retried.has(id)) this.done++;
+    const isFirst = !this.#retried.has(id);
+    if (isFirst) this.done++;
     if (isReadable(kind)) this.#pages++;
-    if (kind === 'error' || kind === 'unanswered') this.errors++;
+    if (isFirst && (kind === 'error' || kind === 'unanswered')) this.errors++;
     for (const [address, spelling] of notes?.spellings ?? []) this.#spellings.set(address, spelling);
   }
 
-  async #answer({ id, address }: Visit): Promise<Answer> {
-    const { store, answerer, counters, cookieVersion } = this.#parts;
-    const isRetry = this.#retried.has(id);
-    const stored = isRetry ? undefined : store.inherited(id);
+  async #answer(visit: Visit): Promise<Answer> {
+    const { id, address } = visit;
+    const { store, cookieVersion } = this.#parts;
+    if (this.#retried.has(id)) return this.#fetch(visit, undefined, this.#spellings.get(address));
+    const stored = store.inherited(id);
     const cookies = cookieVersion();
-    let answer = stored?.answer;
-    if (answer && stored?.current && !isFailure(answer)) {
-      this.#countReplay();
-    } else {
-      answer = await answerer.answer(address, answer, isRetry ? this.#spellings.get(address) : undefined);
-      const before = stored && answer.content && store.content(id);
-      if (answer === stored?.answer) store.confirm(id);
-      else store.save(id, answer);
-      if (before && answer.content) await counters.inspect(address, before, answer.content);
-    }
-    if (isRetry) return answer;
+    const replayed = stored?.current && !isRepeated(stored.answer) ? stored.answer : undefined;
+    if (replayed) this.#countReplay();
+    const answer = replayed ?? (await this.#fetch(visit, stored?.answer));
     if (answer.kind === 'error') this.#unsettled.set(id, () => this.#spellings.has(address));
     // A cookie gate sends a visitor away, and lets them in once some other URL has set its cookie.
-    const mayBeGate = answer.kind === 'redirect' && answer.status !== 301 && answer.status !== 308;
+    const mayBeGate = answer.kind === 'redirect' && (isTemporary(answer.status) || answer.status === 200);
     if (mayBeGate) this.#unsettled.set(id, () => cookieVersion() !== cookies);
+    return answer;
+  }
+
+  async #fetch({ id, address, referrer }: Visit, stored?: Answer, spelling?: string): Promise<Answer> {
+    const { store, answerer, counters, tokens, policy } = this.#parts;
+    const answer = await answerer.answer(address, stored, spelling);
+    if (answer === stored) {
+      store.confirm(id);
+      return answer;
+    }
+    const before = stored && answer.content && store.content(id);
+    store.save(id, answer);
+    if (before && answer.content) await counters.inspect(address, before, answer.content);
+    const mayHaveToken = referrer && answer.kind === 'page' && address.includes('?') && policy.obeys('traps');
+    if (mayHaveToken) await tokens.observe(address, answer.title, referrer.address);
     return answer;
   }
 

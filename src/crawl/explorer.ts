@@ -145,9 +145,8 @@ export class Explorer {
 
   #offerAll({ links, target: canonical, traits }: Answer, trail: Trail): void {
     const { frontier } = this;
-    const goesDeeper = frontier.depth !== this.#policy.settings.maxDepth;
-    if (canonical !== undefined && goesDeeper) this.#offer(canonical, trail, false, 1);
-    const follows = goesDeeper && this.#follows(traits);
+    if (canonical !== undefined) this.#offer(canonical, trail, false, 0);
+    const follows = frontier.depth !== this.#policy.settings.maxDepth && this.#follows(traits);
     for (const link of links) {
       const state = frontier.state(linkId(link));
       if (state >= STATE.refused && !this.#doubted.has(linkId(link))) continue;

@@ -64,7 +64,7 @@ export class Frontier {
     this.#referrers[id] = trail;
   }
 
-  /** `clicks` is 0 for a start URL or a redirect's target. Adding a waiting URL again can only bring it forward. */
+  /** `clicks` is 0 for a start URL, a redirect's target or a canonical. Adding a waiting URL again can only bring it forward. */
   add(id: Id, state: typeof STATE.queued | typeof STATE.deferred, clicks: 0 | 1): void {
     this.set(id, state);
     if (this.#layered) (clicks ? this.#deeper : this.#redirected).push(id);

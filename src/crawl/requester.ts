@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import PQueue from 'p-queue';
 import { parseHttpDate } from '../fetch/dates.js';
-import { header, isRefusal, isUnanswered, type Reply, type Request, type Transport } from '../fetch/reply.js';
+import { header, isDenial, isUnanswered, type Reply, type Request, type Transport } from '../fetch/reply.js';
 import { Pace } from './pace.js';
 
 const FIRST_RETRY_MS = 250;
@@ -97,6 +97,7 @@ export class Requester {
             status: 0,
             headers: {},
             bytes: 0,
+            setsCookie: false,
             sentAt: Date.now(),
             failure: { kind: 'network', reason: this.stopped },
           }
@@ -104,7 +105,7 @@ export class Requester {
       const wasThrottled = reply !== undefined && isThrottled(reply);
       reply = await this.#attempt(request);
       const unanswered = isUnanswered(reply);
-      if (!unanswered && !isRefusal(reply.status)) {
+      if (!unanswered && !isDenial(reply.status)) {
         this.#limitsRate ||= wasThrottled;
         return reply;
       }
@@ -140,7 +141,7 @@ export class Requester {
       status: reply.status,
       failure: reply.failure?.reason,
     });
-    if (isUnanswered(reply) || isRefusal(reply.status)) {
+    if (isUnanswered(reply) || isDenial(reply.status)) {
       this.#streak++;
     } else {
       this.#streak = 0;
@@ -188,7 +189,7 @@ export class Requester {
       if (round === 0 && reply.status === 429) waits.push(...THROTTLED_CHECKUP_WAITS_MS);
       if (!this.#backOff(reply, false) || round === waits.length - 1) {
         const what =
-          isRefusal(reply.status) || reply.status === 429 ? 'began refusing every request' : 'stopped answering';
+          isDenial(reply.status) || reply.status === 429 ? 'began refusing every request' : 'stopped answering';
         this.stopped = `the server ${what} (${reply.failure?.reason ?? `status ${reply.status}`})`;
       }
     }

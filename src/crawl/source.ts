@@ -37,3 +37,10 @@ export function markupOf(reply: Reply): Markup | undefined {
   const { kind, source } = sourceOf('/', reply);
   return kind === 'page' ? collect(textOf(source), { xhtml: source.xhtml, keepBlocks: true }) : undefined;
 }
+
+/** The headers that change a verdict, as one text. Hints such as preload vary, and are left out. */
+export function signalText(reply: Reply): string | undefined {
+  const signals = signalsOf(reply.headers);
+  const links = signals?.link.filter((line) => /canonical|hreflang|next|prev/i.test(line)) ?? [];
+  return (signals && [...signals.robots, ...links, ...signals.refresh].join('\n')) || undefined;
+}

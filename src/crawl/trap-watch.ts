@@ -1,6 +1,6 @@
 import type { PageFacts } from '../page/facts.js';
 import { leadsIntoItself } from '../page/shape.js';
-import { familyOf, farMembers, seriesOf } from '../rules/families.js';
+import { familyOf, farMembers, leadsOn, seriesOf } from '../rules/families.js';
 import {
   CHAIN_HOPS,
   type Cut,
@@ -17,6 +17,7 @@ import { type Address, folderOf } from '../url/address.js';
 
 /** How many levels below a self-repeating page the probe goes. */
 const NESTING_PROBE_LEVELS = 12;
+const WIDE_CHAIN = { hops: 8, pages: 2000 };
 /** Every child of every folder is a "view" of its own, so their number has to be bounded. */
 const MAX_VIEW_PATTERNS = 10_000;
 
@@ -33,7 +34,9 @@ export class TrapWatch {
   readonly #prober: Prober;
   readonly #deepFacets = new Map<string, number>();
   readonly #viewsInARow = new Map<string, number>();
-  readonly #deadEnds = new Map<string, number>();
+  /** For each view, the pages of which it was a dead end, or false once it was anything else. */
+  readonly #deadEnds = new Map<string, Set<Address> | false>();
+  #stalePages = 0;
   readonly #probes = new Map<string, Promise<void>>();
 
   constructor(prober: Prober) {
@@ -54,9 +57,11 @@ export class TrapWatch {
   observeView(address: Address, referrer: Trail, isDeadEnd: boolean): void {
     const pattern = viewPattern(referrer.address, address);
     if (pattern === undefined) return;
-    const count = isDeadEnd ? (this.#deadEnds.get(pattern) ?? 0) + 1 : Number.NEGATIVE_INFINITY;
-    if (this.#deadEnds.size < MAX_VIEW_PATTERNS || this.#deadEnds.has(pattern)) this.#deadEnds.set(pattern, count);
-    if (count === DEAD_ENDS) this.#add({ sign: 'dead-ends', territory: [pattern], example: address });
+    if (this.#deadEnds.size >= MAX_VIEW_PATTERNS && !this.#deadEnds.has(pattern)) return;
+    const pages = isDeadEnd && (this.#deadEnds.get(pattern) ?? new Set<Address>());
+    this.#deadEnds.set(pattern, pages);
+    if (pages && pages.size < DEAD_ENDS && pages.add(referrer.address).size === DEAD_ENDS)
+      this.#add({ sign: 'dead-ends', territory: [pattern], example: address });
   }
 
   /** Weighs one page. Returns a promise while a probe is out, and the page's links should wait for it. */
@@ -66,11 +71,14 @@ export class TrapWatch {
     if (trail.extensions >= 3 && (trail.hadChoice || trail.offersExtension))
       this.#count('facets', this.#deepFacets, DEEP_FACETS, trail);
     if (trail.nestings >= 2) return this.#once(trail.nestedIn, () => this.#probeNesting(trail, step));
-    if (trail.staleHops < CHAIN_HOPS) return undefined;
-    // A real series gets a probe each time that its length doubles.
-    const round = Math.floor(Math.log2(trail.staleHops / CHAIN_HOPS));
-    if (trail.seriesStart === trail.address) return undefined;
-    return this.#once(`${round} ${seriesOf(trail.address)}`, () => this.#probeChain(trail));
+    // A calendar with links to days and years grows wide long before it is deep.
+    const wide = trail.staleHops >= WIDE_CHAIN.hops ? ++this.#stalePages / WIDE_CHAIN.pages : 0;
+    // A real series gets a probe each time that it doubles.
+    const round = Math.floor(Math.log2(Math.max(trail.staleHops / CHAIN_HOPS, wide)));
+    if (round < 0) return undefined;
+    const series = seriesOf(trail.address);
+    const first = trail.run.find((address) => seriesOf(address) === series) as Address;
+    return first === trail.address ? undefined : this.#once(`${round} ${series}`, () => this.#probeChain(trail, first));
   }
 
   #count(sign: 'facets' | 'views', counts: Map<string, number>, enough: number, trail: Trail): void {
@@ -86,8 +94,10 @@ export class TrapWatch {
   }
 
   #add(cut: Cut): void {
-    if (!this.cuts.some(({ sign, territory }) => sign === cut.sign && territory[0] === cut.territory[0]))
-      this.cuts.push(cut);
+    const isKnown = this.cuts.some(
+      ({ sign, territory }) => sign === cut.sign && cut.territory.every((part) => territory.includes(part)),
+    );
+    if (!isKnown) this.cuts.push(cut);
   }
 
   #once(key: string, probe: () => Promise<void>): Promise<void> {
@@ -100,15 +110,16 @@ export class TrapWatch {
    * Nothing real lives far off, so whatever such a page links to is made on demand: the days of a month,
    * say. Those series join the cut. A pager that shows its last page for any number links to nothing unseen.
    */
-  async #probeChain(trail: Trail): Promise<void> {
-    const series = seriesOf(trail.address);
-    for (const far of farMembers(trail.seriesStart, trail.address)) {
+  async #probeChain(trail: Trail, first: Address): Promise<void> {
+    // Month names in another language make twelve series, which the path has been going round.
+    const run = trail.run.map(seriesOf);
+    const recurring = run.filter((series, index) => run.indexOf(series) < index);
+    for (const far of farMembers(first, trail.address)) {
       const links = (await this.#prober.peek(far))?.links.flat() ?? [];
-      const distant = (link: Address): boolean =>
-        link !== far && this.#prober.isUnseen(link) && isNear(link, far, trail.address);
-      const madeUp = links.filter((link) => link !== far && this.#prober.isUnseen(link)).map(seriesOf);
-      const cut: Cut = { sign: 'chain', territory: [...new Set([series, ...madeUp])], example: far };
-      if (links.some((link) => seriesOf(link) === series && distant(link)) && shows(cut, trail)) {
+      const madeUp = links.filter((link) => link !== far && this.#prober.isUnseen(link));
+      const territory = [...new Set([seriesOf(trail.address), ...recurring, ...madeUp.map(seriesOf)])];
+      const cut: Cut = { sign: 'chain', territory, example: far };
+      if (madeUp.some((link) => leadsOn(first, trail.address, far, link)) && shows(cut, trail)) {
         this.#add(cut);
         return;
       }
@@ -124,14 +135,4 @@ export class TrapWatch {
     if (facts && leadsIntoItself(far, facts.links.flat()))
       this.#add({ sign: 'nesting', territory: [trail.nestedIn], example: far });
   }
-}
-
-const largestNumber = (address: Address): number => Math.max(0, ...(address.match(/\d+/g) ?? []).map(Number));
-
-/** Whether a link lies closer to the far-off page than to the page on which the crawl stands. */
-function isNear(link: Address, far: Address, here: Address): boolean {
-  const own = new Set(here.match(/\d+/g));
-  const moved = (address: Address): number =>
-    largestNumber(address.replace(/\d+/g, (digits) => (own.has(digits) ? '' : digits)));
-  return moved(link) > moved(far) / 2;
 }

@@ -1,25 +1,39 @@
 import { createRequire } from 'node:module';
 import type { CookieJar } from 'tough-cookie';
 
-const nameOf = (pair: string): string => pair.split('=')[0]?.trim() ?? '';
+/** A forum may set a cookie for every page that is read, and servers refuse headers over 8 KiB. The earliest stay. */
+const MAX_COOKIES = 150;
+const MAX_HEADER_LENGTH = 6000;
+
+const nameOf = (pair: string): string => pair.split('=', 1)[0]?.trim() ?? '';
 
 /** The cookies that the site sets during one run. They are held in memory only. */
 export class Cookies {
   /** Goes up whenever a cookie is new or has a new value. */
   version = 0;
+  readonly #pairs = new Map<string, string>();
+  #length = 0;
   #jar?: CookieJar;
 
-  keep(lines: string[], url: string): void {
+  /** Returns whether any of the cookies had a new name. */
+  keep(lines: string[], url: string): boolean {
     if (!this.#jar) {
       // Loaded on the first cookie, since its list of public suffixes takes a while.
       const library: typeof import('tough-cookie') = createRequire(import.meta.url)('tough-cookie');
       this.#jar = new library.CookieJar(undefined, { looseMode: true });
     }
+    const { size } = this.#pairs;
     for (const line of lines) {
-      const before = this.#jar.getCookieStringSync(url, { allPaths: true });
+      const [pair = ''] = line.split(';', 1);
+      const before = this.#pairs.get(nameOf(pair));
+      const length = this.#length + pair.length - (before?.length ?? 0);
+      if (length > MAX_HEADER_LENGTH || (before === undefined && this.#pairs.size >= MAX_COOKIES)) continue;
       this.#jar.setCookieSync(line, url, { ignoreError: true });
-      if (this.#jar.getCookieStringSync(url, { allPaths: true }) !== before) this.version++;
+      this.#pairs.set(nameOf(pair), pair);
+      this.#length = length;
+      if (pair !== before) this.version++;
     }
+    return this.#pairs.size > size;
   }
 
   /** The Cookie header for a URL. A cookie that the site has renewed replaces the user's of that name. */

@@ -24,7 +24,15 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#request = request;
     this.#maxBytes = request.maxBytes ?? MAX_PAGE_BYTES;
     this.#done = done;
-    this.#reply = { status: 0, headers: {}, body: undefined, failure: undefined, bytes: 0, sentAt: Date.now() };
+    this.#reply = {
+      status: 0,
+      headers: {},
+      body: undefined,
+      failure: undefined,
+      bytes: 0,
+      setsCookie: false,
+      sentAt: Date.now(),
+    };
     // undici's own timers measure silence, which a dripping body never breaks.
     this.#deadline = setTimeout(() => {
       const reason = `no complete answer came within ${timeoutMs / 1000} s`;

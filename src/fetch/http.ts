@@ -38,8 +38,11 @@ export class HttpClient implements Transport {
     this.#trusted.delete(origin);
   }
 
+  /** A later request opens new connections. */
   async close(): Promise<void> {
-    await Promise.all([...this.#connections.values()].map((connection) => connection.close()));
+    const connections = [...this.#connections.values()];
+    this.#connections.clear();
+    await Promise.all(connections.map((connection) => connection.close()));
   }
 
   #headers({ origin, path, headers, anonymous, newVisitor }: Request): Record<string, string> {
@@ -62,7 +65,7 @@ export class HttpClient implements Transport {
         if (failure?.kind === 'dialect' && !proxy) connection.lenient = !lenient;
         if (failure?.code && proxy && !reply.status) failure.reason += ` (through the proxy at ${proxy.host})`;
         if (headers['set-cookie'] && !request.anonymous && !request.newVisitor) {
-          this.cookies.keep(headerLines(headers, 'set-cookie'), request.origin + request.path);
+          reply.setsCookie = this.cookies.keep(headerLines(headers, 'set-cookie'), request.origin + request.path);
         }
         resolve(reply);
       });

@@ -24,6 +24,8 @@ export interface Reply {
   failure?: Failure;
   /** Body bytes as they came over the wire. */
   bytes: number;
+  /** Whether it set a cookie of a name that was new in this run. */
+  setsCookie: boolean;
   /** When the request was sent, in milliseconds since the epoch. */
   sentAt: number;
 }
@@ -61,7 +63,8 @@ export const MAX_REDIRECTS = 10;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
 export const isRedirect = (status: number): boolean => REDIRECT_STATUSES.has(status);
-export const isRefusal = (status: number): boolean => status === 401 || status === 403;
+export const isTemporary = (status: number): boolean => isRedirect(status) && status !== 301 && status !== 308;
+export const isDenial = (status: number): boolean => status === 401 || status === 403;
 
 /** Whether asking again might give a real answer. */
 export function isUnanswered({ status, failure }: Reply): boolean {

@@ -1,78 +1,16 @@
-import { isRefusal } from '../fetch/reply.js';
+import { isDenial } from '../fetch/reply.js';
 import { TRAIT } from '../page/facts.js';
-import { viewPattern } from '../rules/views.js';
 import { type Id, isReadable } from '../store/answer.js';
 import { isOnSite } from '../url/address.js';
 import { counted } from '../words.js';
-import { NONE } from './facts.js';
+import { Case, LITTLE, MUCH } from './case.js';
 import type { Judgement } from './judgement.js';
 import type { Diagnosis, Verdict } from './record.js';
 
-/** With no more than this listed, anything that was left out may be the reason. */
-const LITTLE = 2;
-/** Otherwise a cause is named when it removed this many URLs, and this share of what it would have left. */
-const MUCH = { urls: 3, share: 1 / 3 };
 const LOGIN = /log[-_]?[io]n|sign[-_]?[io]n|oauth|\bsso\b|\bsaml/i;
 const CREDENTIALS = 'Pass --auth USER:PASSWORD, or the --cookie of a logged-in browser.';
 
 type Finding = { ids: readonly Id[]; cause: string; remedy: string } | undefined;
-
-/** The judgement, as the checks below look at it. */
-class Case {
-  readonly judgement: Judgement;
-  readonly little: boolean;
-  /** The pages that were read. */
-  readonly pages: Id[];
-  readonly #byVerdict = new Map<Verdict | undefined, Id[]>();
-
-  constructor(judgement: Judgement) {
-    const { reach, rulings, listed } = judgement;
-    this.judgement = judgement;
-    this.little = listed.length <= LITTLE;
-    this.pages = reach.order.filter((id) => !reach.orphan[id] && isReadable(reach.kind(id)));
-    for (const id of reach.order) {
-      const verdict = rulings.verdict(id);
-      if (!reach.orphan[id] && verdict !== 'listed')
-        this.#byVerdict.get(verdict)?.push(id) ?? this.#byVerdict.set(verdict, [id]);
-    }
-  }
-
-  with(verdict: Verdict): Id[] {
-    return this.#byVerdict.get(verdict) ?? [];
-  }
-
-  /** The same, less what are only other views of a page, such as its history. */
-  pagesWith(verdict: Verdict): Id[] {
-    const { facts, reach } = this.judgement;
-    const isView = (id: Id): boolean =>
-      viewPattern(facts.address(reach.referrer[id] as Id), facts.address(id)) !== undefined;
-    return this.with(verdict).filter((id) => this.little || reach.referrer[id] === NONE || !isView(id));
-  }
-
-  matters(ids: readonly Id[]): boolean {
-    const { length } = ids;
-    return this.little
-      ? length > 0
-      : length >= MUCH.urls && length >= (length + this.judgement.listed.length) * MUCH.share;
-  }
-
-  /** The largest group of URLs with one key, and that key. */
-  commonest(ids: readonly Id[], keyOf: (id: Id) => string = (id) => this.judgement.rulings.detail(id)): [Id[], string] {
-    const groups = new Map<string, Id[]>();
-    for (const id of ids) groups.get(keyOf(id))?.push(id) ?? groups.set(keyOf(id), [id]);
-    return [...groups].reduce<[Id[], string]>(
-      (best, [key, group]) => (group.length > best[0].length ? [group, key] : best),
-      [[], ''],
-    );
-  }
-
-  /** Of the URLs that `targetOf` sends off the site, those that go to the commonest origin. */
-  leaving(ids: readonly Id[], targetOf: (id: Id) => Id): [Id[], string] {
-    const { facts } = this.judgement;
-    const away = ids.filter((id) => !isOnSite(facts.address(targetOf(id))));
-    return this.commonest(away, (id) => /^\w+:\/\/[^/]*/.exec(facts.url(targetOf(id)))?.[0] ?? '');
-  }
-}
 
 const urls = (ids: readonly Id[]): string => counted(ids.length, 'URL');
 const pages = (ids: readonly Id[]): string => counted(ids.length, 'page');
@@ -85,7 +23,7 @@ function byEvidence(verdict: Verdict, what: string, remedy: string): (site: Case
     const [ids, detail] = site.commonest(all);
     return {
       ids,
-      cause: `${urls(all)} ${what}: ${ids.length < all.length ? `for ${ids.length}, ` : ''}${detail}.`,
+      cause: `${urls(all)} ${what}. Evidence: ${detail}.`,
       remedy,
     };
   };
@@ -125,6 +63,16 @@ function foreignCanonicals(site: Case): Finding {
   return { ids, cause: `The canonical of ${pages(ids)} is on ${origin}.`, remedy };
 }
 
+/** A template that leaves the id out of its canonical sends every article to one URL. */
+function sweepingCanonical(site: Case): Finding {
+  const { facts, rulings } = site.judgement;
+  const own = site.with('canonicalised').filter((id) => isOnSite(facts.address(rulings.standIns.get(id) as Id)));
+  const [ids, target] = site.commonest(own, (id) => facts.url(rulings.standIns.get(id) as Id));
+  if (!site.matters(ids) || new Set(ids.map((id) => facts.fingerprint[id])).size < MUCH.urls) return undefined;
+  const remedy = 'If they are pages in their own right, mend their canonicals, or pass --ignore canonical.';
+  return { ids, cause: `${pages(ids)} with differing content all name ${target} as canonical.`, remedy };
+}
+
 function foreignRedirects(site: Case): Finding {
   const [ids, origin] = site.leaving(site.with('redirect'), (id) => site.judgement.reach.landing(id).id);
   if (!site.matters(ids)) return undefined;
@@ -137,7 +85,7 @@ function foreignRedirects(site: Case): Finding {
 
 function loginWall(site: Case): Finding {
   const { facts, reach } = site.judgement;
-  const refused = site.with('broken').filter((id) => isRefusal(facts.status[id] as number));
+  const refused = site.with('broken').filter((id) => isDenial(facts.status[id] as number));
   if (site.matters(refused)) {
     const status = facts.status[refused[0] as Id];
     const remedy =
@@ -197,11 +145,15 @@ function limit(site: Case): Finding {
 }
 
 function broken(site: Case): Finding {
-  const others = site.pagesWith('broken').filter((id) => !isRefusal(site.judgement.facts.status[id] as number));
+  const others = site.pagesWith('broken').filter((id) => !isDenial(site.judgement.facts.status[id] as number));
   if (!site.matters(others)) return undefined;
   const [ids, detail] = site.commonest(others);
   if (site.pages.length === 0)
-    return { ids, cause: `The start URL is broken: ${detail}.`, remedy: 'Check the address.' };
+    return {
+      ids,
+      cause: `The start URL ${site.with('redirect').length ? 'redirects to a broken one' : 'is broken'}: ${detail}.`,
+      remedy: 'Check the address.',
+    };
   const cause = `Links lead to ${counted(others.length, 'broken URL')}: ${detail}.`;
   return { ids, cause, remedy: 'A report, such as --report audit.html, shows the pages that link there.' };
 }
@@ -223,6 +175,7 @@ const CHECKS: Record<string, (site: Case) => Finding> = {
   noindex,
   nofollow,
   'off-host-canonical': foreignCanonicals,
+  canonical: sweepingCanonical,
   scripts,
   'hash-routes': hashRoutes,
   'off-host-links': foreignLinks,
@@ -259,15 +212,13 @@ export function diagnose(judgement: Judgement): Diagnosis[] {
   });
   const [only] = site.pages;
   if (found.length > 0 || only === undefined || site.pages.length > 1) return found;
+  const example = judgement.facts.url(only);
+  if (site.with('redirect').some((id) => judgement.reach.depth[id])) {
+    const remedy = 'If the site wants a login or a consent first, pass the --cookie of a browser that has given it.';
+    return [{ code: 'redirects', cause: 'The start page’s links only redirect back to it.', example, remedy }];
+  }
   const remedy = judgement.facts.run.reading.render
     ? 'Make its menu of <a href> links, as nothing is clicked, or name other pages with --known FILE --list-orphans.'
     : 'If scripts build its menu, pass --render; else name other pages with --known FILE --list-orphans.';
-  return [
-    {
-      code: 'no-links',
-      cause: 'The start page links to no other page of the site.',
-      example: judgement.facts.url(only),
-      remedy,
-    },
-  ];
+  return [{ code: 'no-links', cause: 'The start page links to no other page of the site.', example, remedy }];
 }

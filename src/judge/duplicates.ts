@@ -1,17 +1,12 @@
 import { byPlainness, parameterSet, stemOf } from '../rules/variants.js';
 import type { Id } from '../store/answer.js';
 import type { Facts } from './facts.js';
+import { groupBy } from './group.js';
 import type { Reach } from './reach.js';
 import type { Rulings } from './rulings.js';
 
 /** Bounds the search among equal pages that share a parameter. Past it, a variant is listed and flagged. */
 const MAX_COMPARED = 200;
-
-function groupBy<Key>(ids: Iterable<Id>, keyOf: (id: Id) => Key): Iterable<Id[]> {
-  const groups = new Map<Key, Id[]>();
-  for (const id of ids) groups.get(keyOf(id))?.push(id) ?? groups.set(keyOf(id), [id]);
-  return groups.values();
-}
 
 /** Groups of listed pages with the same content. Sorting first spares a map entry for every unique page. */
 function equalPages(facts: Facts, listed: Id[]): Iterable<Id[]> {
@@ -21,7 +16,7 @@ function equalPages(facts: Facts, listed: Id[]): Iterable<Id[]> {
   return groupBy(
     listed.filter((id) => shared.has(fingerprintOf(id))),
     fingerprintOf,
-  );
+  ).values();
 }
 
 /** Among equal pages with one stem, plainest first, merges each into one whose parameters it only adds to. */
@@ -54,7 +49,7 @@ export function judgeDuplicates(facts: Facts, reach: Reach, rulings: Rulings): v
     group.sort(
       (a, b) => Number(reach.orphan[a]) - Number(reach.orphan[b]) || byPlainness(facts.address(a), facts.address(b)),
     );
-    for (const variants of groupBy(group, (id) => stemOf(facts.address(id))))
+    for (const variants of groupBy(group, (id) => stemOf(facts.address(id))).values())
       if (variants.length > 1) mergeVariants(facts, rulings, variants);
     const [first, second, ...rest] = group.filter((id) => rulings.verdict(id) === 'listed');
     if (first === undefined || second === undefined) continue;

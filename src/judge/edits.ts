@@ -1,36 +1,54 @@
-import { blocksOf, type Difference, differenceOf, isSetApart } from '../page/content.js';
+import { blocksOf, type ChangedBlock, differenceOf, isSetApart } from '../page/content.js';
 import type { Id } from '../store/answer.js';
 import { contents, type Revision, revisions } from '../store/history.js';
 import type { Facts } from './facts.js';
 
-/** Numbers that changed on this share of the pages with their wording are a date or a count, not an edit. */
-const RENUMBERED_SHARE = 0.75;
+/** What changes on this share of the pages that have it is the site's, not any one page's. */
+const MOST = 0.75;
 const FEW_PAGES = 3;
 const MANY_PAGES = 20;
 
-function count<Key>(counts: Map<Key, number>, keys: Iterable<Key>): void {
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+/** Counts one page. */
+function count(counts: Map<number, number>, keys: number[]): void {
+  for (const key of new Set(keys)) counts.set(key, (counts.get(key) ?? 0) + 1);
 }
 
 /** Streams from the store each time, since every page may have changed. */
-function* differences({ store }: Facts): Generator<[Revision, Difference | undefined]> {
+function* differences({ store }: Facts): Generator<[Revision, ChangedBlock[] | undefined]> {
   for (const revision of revisions(store.db)) {
     const { before, after } = revision;
     yield [revision, before && after && differenceOf(before, after)];
   }
 }
 
-/** The wordings whose numbers move by themselves. */
+/** On how many pages each of these texts or wordings stands now. */
+function countPresent({ store }: Facts, keys: ReadonlySet<number>, kind: 'keys' | 'values'): Map<number, number> {
+  const present = new Map<number, number>();
+  for (const content of keys.size ? contents(store.db) : [])
+    count(
+      present,
+      [...blocksOf(content)[kind]()].filter((key) => keys.has(key)),
+    );
+  return present;
+}
+
+const atLeast = (counts: Map<number, number>, least: number): Set<number> =>
+  new Set([...counts].flatMap(([key, pages]) => (pages >= least ? [key] : [])));
+
+/** The places whose text moves by itself. */
 function findCounters(facts: Facts, few: number): Set<number> {
   const renumbered = new Map<number, number>();
-  for (const [, difference] of differences(facts)) count(renumbered, difference?.renumbered ?? []);
-  const suspects = new Map([...renumbered].filter(([, pages]) => pages >= few));
-  const present = new Map<number, number>();
-  for (const content of suspects.size ? contents(facts.store.db) : []) {
-    count(present, new Set([...blocksOf(content).values()].filter((wording) => suspects.has(wording))));
-  }
-  const siteWide = [...suspects].filter(([wording, pages]) => pages >= (present.get(wording) ?? 0) * RENUMBERED_SHARE);
-  return new Set([...facts.run.counters, ...siteWide.map(([wording]) => wording)]);
+  for (const [, blocks = []] of differences(facts))
+    count(
+      renumbered,
+      blocks.flatMap(({ isRenumbered, places }) => (isRenumbered ? places : [])),
+    );
+  const suspects = atLeast(renumbered, few);
+  const present = countPresent(facts, suspects, 'values');
+  const siteWide = [...suspects].filter(
+    (wording) => (renumbered.get(wording) ?? 0) >= (present.get(wording) ?? 0) * MOST,
+  );
+  return new Set([...facts.run.counters, ...siteWide]);
 }
 
 /**
@@ -40,19 +58,27 @@ function findCounters(facts: Facts, few: number): Set<number> {
 export function findEdits(facts: Facts, pageCount: number): Map<Id, number> {
   const few = Math.max(2, Math.min(FEW_PAGES, pageCount));
   const counters = findCounters(facts, few);
-  const changedBlocks = ({ blocks, renumbered }: Difference): number[] =>
-    blocks.filter(([, wording]) => !(renumbered.has(wording) && counters.has(wording))).map(([text]) => text);
-  const pagesByBlock = new Map<number, number>();
-  for (const [, difference] of differences(facts)) if (difference) count(pagesByBlock, changedBlocks(difference));
+  const isSteady = ({ places }: ChangedBlock): boolean => !places.some((place) => counters.has(place));
+  const changed = new Map<number, number>();
+  for (const [, blocks = []] of differences(facts))
+    count(
+      changed,
+      blocks.filter(isSteady).map(({ text }) => text),
+    );
 
-  // A block that came or went on many pages at once is a site-wide box. Inside `main` that takes more pages to believe.
-  const boxOutside = Math.max(few, Math.min(MANY_PAGES, pageCount / 4));
-  const boxInside = Math.max(few, pageCount / 2);
+  // A block that came to many pages at once, or left most of those that had it, is a site-wide box.
+  // Inside `main` that takes more pages to believe.
+  const many = { outside: Math.max(few, Math.min(MANY_PAGES, pageCount / 4)), inside: Math.max(few, pageCount / 2) };
+  const present = countPresent(facts, atLeast(changed, Math.min(many.outside, many.inside)), 'keys');
+  const isBox = ({ text, isRemoved }: ChangedBlock, least: number): boolean => {
+    const pages = changed.get(text) ?? 0;
+    return pages >= least && (!isRemoved || pages >= (pages + (present.get(text) ?? 0)) * MOST);
+  };
   const edits = new Map<Id, number>();
-  for (const [{ id, before = [], after = [], seenAt }, difference] of differences(facts)) {
-    const box = isSetApart(before) && isSetApart(after) ? boxInside : boxOutside;
-    if (!difference) edits.set(id, 0);
-    else if (changedBlocks(difference).some((text) => (pagesByBlock.get(text) ?? 0) < box)) edits.set(id, seenAt);
+  for (const [{ id, before = [], after = [], seenAt }, blocks] of differences(facts)) {
+    const least = isSetApart(before) && isSetApart(after) ? many.inside : many.outside;
+    if (!blocks) edits.set(id, 0);
+    else if (blocks.some((block) => isSteady(block) && !isBox(block, least))) edits.set(id, seenAt);
   }
   return edits;
 }

@@ -39,7 +39,7 @@ const FREQUENCIES: [days: number, Changefreq][] = [
   [Number.POSITIVE_INFINITY, 'yearly'],
 ];
 
-export const priorityAt = (depth: number): number => Math.max(LEAST_PRIORITY, Math.round(0.8 ** depth * 100) / 100);
+const priorityAt = (depth: number): number => Math.max(LEAST_PRIORITY, Math.round(0.8 ** depth * 100) / 100);
 
 /** The first pattern that matches wins over any bare value. */
 function chosen<Value>(overrides: readonly Override<Value>[], address: string): Value | undefined {

@@ -7,7 +7,7 @@ import { type Facts, NONE } from './facts.js';
 /** The best way by which a URL was seen. */
 export const WAY = { unseen: 0, followed: 1, nofollowPage: 2, actionLink: 3 } as const;
 
-export interface Landing {
+export interface ChainEnd {
   id: Id;
   /** Why the chain has no end. */
   fault?: 'loop' | 'too-long';
@@ -53,7 +53,7 @@ export class Reach {
   }
 
   /** Where a URL's redirects end. */
-  landing(start: Id): Landing {
+  landing(start: Id): ChainEnd {
     const passed: Id[] = [];
     for (let id = start; ; id = this.#facts.target[id] as Id) {
       if (passed.includes(id)) return { id, fault: 'loop' };
@@ -68,41 +68,33 @@ export class Reach {
     const first = order.length;
     for (const id of roots) this.#arrive(id, NONE, 0);
     for (let start = first, depth = 0; start < order.length; depth++) {
-      // Redirects add nothing, so all of a level's are taken before any of its links.
-      for (let index = start; index < order.length; index++) this.#takeRedirect(order[index] as Id, depth);
+      // Redirects and canonicals add nothing, so all of a level's are taken before any of its links.
+      for (let index = start; index < order.length; index++) this.#takeTarget(order[index] as Id, depth);
       const end = order.length;
       for (; start < end; start++) this.#takeLinks(order[start] as Id, depth + 1);
     }
     for (const id of order.slice(first)) this.#noteUnfollowed(id);
   }
 
-  #takeRedirect(id: Id, depth: number): void {
-    if (this.kind(id) === 'redirect') this.#follow(this.#facts.target[id] as Id, id, depth);
+  #takeTarget(id: Id, depth: number): void {
+    const target = this.#facts.target[id] as Id;
+    if (target === NONE || !this.kind(id)) return;
+    if (this.kind(id) === 'redirect' && target !== id) (this.inlinks[target] as number)++;
+    this.#arrive(target, id, depth);
   }
 
   #takeLinks(id: Id, depth: number): void {
     if (!isReadable(this.kind(id))) return;
-    const { policy, target } = this.#facts;
+    const { policy } = this.#facts;
     const follows = this.follows(id);
     const links = this.#facts.links(id);
-    let canonical = target[id] as Id;
     for (let index = 0; index < links.length; index++) {
-      const link = links[index] as number;
-      const kind = policy.kindOf(linkKind(link));
+      const target = linkId(links[index] as number);
+      const kind = policy.kindOf(linkKind(links[index] as number));
       if (kind === LINK.nofollow) this.hasNofollowLinks = true;
-      if (follows && kind !== LINK.action) {
-        if (linkId(link) === canonical) canonical = NONE;
-        this.#follow(linkId(link), id, depth);
-      } else if (linkId(link) !== canonical && linkId(link) !== id) {
-        (this.inlinks[linkId(link)] as number)++;
-      }
+      if (target !== id) (this.inlinks[target] as number)++;
+      if (follows && kind !== LINK.action) this.#arrive(target, id, depth);
     }
-    if (canonical !== NONE) this.#follow(canonical, id, depth);
-  }
-
-  #follow(id: Id, referrer: Id, depth: number): void {
-    if (id !== referrer) (this.inlinks[id] as number)++;
-    this.#arrive(id, referrer, depth);
   }
 
   #arrive(id: Id, referrer: Id, depth: number, way: number = WAY.followed): void {

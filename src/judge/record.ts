@@ -73,6 +73,8 @@ export interface TrapCut {
   /** The URLs that it covers, with `*` for what varies. */
   pattern: string;
   evidence: string;
+  /** False for a view that every page has, and that was only not worth fetching. */
+  endless: boolean;
   example: string;
   /** How many URLs got the verdict `trap`. */
   urls: number;

@@ -50,7 +50,7 @@ export function* verdictRows({ facts, reach, rulings, timeline }: Judgement): Ge
 }
 
 /** Every link to a dead URL, or to a redirect that ends at one. */
-export function* deadEnds({ facts, reach, rulings }: Judgement): Generator<[id: Id, referrer: Id]> {
+export function* deadLinks({ facts, reach, rulings }: Judgement): Generator<[id: Id, referrer: Id]> {
   const dead = new Uint8Array(facts.size);
   for (const id of reach.order) {
     if (isDead(rulings.verdict(rulings.verdict(id) === 'redirect' ? reach.landing(id).id : id))) dead[id] = 1;

@@ -15,9 +15,15 @@ export function judgeSoft404s(facts: Facts, reach: Reach, home: Home, rulings: R
   const pages = reach.order.filter((id) => reach.kind(id) === 'page');
   // Missing paths may be sent to a real page, such as a search form. It is real if the site links to it.
   const landing = store.book.find(run.missingLanding ?? '');
+  const names = new Set(
+    landing === undefined
+      ? []
+      : reach.order.filter(
+          (id) => reach.landing(id).id === landing && stemOf(facts.address(id)) === stemOf(facts.address(landing)),
+        ),
+  );
   const landingIsLinked =
-    landing !== undefined &&
-    pages.some((id) => id !== landing && facts.links(id).some((link) => linkId(link) === landing));
+    names.size > 0 && pages.some((id) => id !== landing && facts.links(id).some((link) => names.has(linkId(link))));
   const isStartVariant = (id: Id): boolean =>
     start !== undefined &&
     facts.fingerprint[id] === facts.fingerprint[start] &&

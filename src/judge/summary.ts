@@ -10,12 +10,18 @@ function trapsOf({ facts, trapped }: Judgement): TrapCut[] {
   return cuts.map((cut) => {
     const ids = [...trapped].filter(([, its]) => its === cut).map(([id]) => id);
     const example = ids[0] === undefined ? facts.addresses.url(cut.example) : facts.url(ids[0]);
-    return { pattern: patternOf(cut), evidence: EVIDENCE[cut.sign], example, urls: ids.length };
+    return {
+      pattern: patternOf(cut),
+      evidence: EVIDENCE[cut.sign],
+      endless: cut.sign !== 'dead-ends',
+      example,
+      urls: ids.length,
+    };
   });
 }
 
 function cutShortOf({ facts, reach, rulings }: Judgement): string | null {
-  if (facts.run.stopped) return `The crawl ended early: ${facts.run.stopped}.`;
+  if (facts.run.stopped) return `The crawl ended early: ${facts.run.stopped.reason}.`;
   const { maxDepth, maxPages } = facts.policy.settings;
   const left = reach.order.find((id) => rulings.verdict(id) === 'limit' && !rulings.detail(id).includes('characters'));
   if (left === undefined) return null;

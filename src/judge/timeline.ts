@@ -5,7 +5,7 @@ import { findEdits } from './edits.js';
 import type { Facts } from './facts.js';
 import type { Reach } from './reach.js';
 import type { Change, LastmodSource, Verdict } from './record.js';
-import type { Rulings } from './rulings.js';
+import { isDead, type Rulings } from './rulings.js';
 
 const SOURCES: readonly (LastmodSource | null)[] = [null, 'header', 'page', 'observed'];
 
@@ -27,6 +27,7 @@ export class Timeline {
   /** URLs that were listed, and that nothing leads to now. */
   readonly vanished: Id[] = [];
   readonly #sources: Uint8Array;
+  readonly #deadBefore = new Set<Id>();
 
   constructor(facts: Facts, reach: Reach, rulings: Rulings) {
     this.lastmod = new Uint32Array(facts.size);
@@ -39,6 +40,11 @@ export class Timeline {
 
   source(id: Id): LastmodSource | null {
     return SOURCES[this.#sources[id] as number] ?? null;
+  }
+
+  /** Whether the last finished run got no page for this URL either. */
+  wasDead(id: Id): boolean {
+    return this.#deadBefore.has(id);
   }
 
   #date(id: Id, seconds: number, source: LastmodSource | null): void {
@@ -55,6 +61,7 @@ export class Timeline {
     };
     for (const [id, verdict, lastmod, source, earlierEdits, readSince] of baseline(facts.store.db)) {
       compared[id] = 1;
+      if (isDead(verdict as Verdict)) this.#deadBefore.add(id);
       note(id, verdict);
       if (readSince === null || !isReadable(reach.kind(id))) continue;
       const seenAt = edits.get(id);

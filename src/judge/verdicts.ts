@@ -76,8 +76,8 @@ export class Verdicts {
     for (let before = this.#reach.referrer[id] as Id; this.#reach.kind(before) === 'redirect'; hops++)
       before = this.#reach.referrer[before] as Id;
     if (hops > MAX_REDIRECTS) return ['broken', TOO_MANY_REDIRECTS];
-    if (run.stopped)
-      return [run.stopped.startsWith('the server') ? 'unanswered' : 'limit', `it was not requested: ${run.stopped}`];
+    const { stopped } = run;
+    if (stopped) return [stopped.by === 'server' ? 'unanswered' : 'limit', `it was not requested: ${stopped.reason}`];
     const { maxPages } = policy.settings;
     return [
       'limit',
@@ -130,7 +130,7 @@ export class Verdicts {
     this.#passDepthOn(id);
   }
 
-  /** A page is as near as the nearest of the URLs for which it stands. */
+  /** A page is as near as the nearest of its duplicates. */
   #passDepthOn(id: Id): void {
     const { depth, referrer, orphan } = this.#reach;
     const standIn = this.rulings.standIns.get(id);

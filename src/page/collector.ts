@@ -7,7 +7,7 @@ import { ZONES, type Zone } from './text.js';
 const MAX_TITLE_LENGTH = 1000;
 
 /** Elements that the tokenizer reads as one run of text, and that show none of it in the page. */
-const RAW = new Set(['script', 'style', 'title', 'textarea', 'iframe', 'noembed', 'noframes', 'json-ld']);
+const RAW = new Set(['script', 'style', 'title', 'textarea', 'iframe', 'noembed', 'noframes']);
 
 /** Where each attribute's value starts and ends. A value is sliced out only if it is asked for. */
 const spans = new Int32Array(Object.keys(ATTR).length * 2);
@@ -20,8 +20,9 @@ class Collector implements TokenizerCallbacks, Element {
   readonly #xhtml: boolean;
   readonly #inNoframes: boolean;
   /** How many of each context element are open. */
-  readonly #open = { article: 0, main: 0, noscript: 0, svg: 0, template: 0, video: 0 };
+  readonly #open = { article: 0, aside: 0, footer: 0, nav: 0, main: 0, noscript: 0, svg: 0, template: 0, video: 0 };
   #zone: Zone = ZONES.page;
+  #isTeaser = false;
   #depth = 0;
   #tag: Tag = OTHER_TAG;
   #raw = '';
@@ -45,7 +46,7 @@ class Collector implements TokenizerCallbacks, Element {
   }
 
   get inNoscript(): boolean {
-    return this.#open.noscript > 0;
+    return this.#open.noscript > 0 || this.#inNoframes;
   }
 
   get inVideo(): boolean {
@@ -147,7 +148,9 @@ class Collector implements TokenizerCallbacks, Element {
     const open = this.#open;
     const key = name as keyof typeof open;
     open[key] = Math.max(0, open[key] + step);
-    this.#zone = open.main ? ZONES.main : open.article ? ZONES.article : ZONES.page;
+    // An article in a sidebar is a teaser.
+    if (name === 'article' && step > 0 && open.article === 1) this.#isTeaser = open.aside + open.footer + open.nav > 0;
+    this.#zone = open.main ? ZONES.main : open.article && !this.#isTeaser ? ZONES.article : ZONES.page;
   }
 
   #readRaw(start: number, end: number): void {

@@ -33,21 +33,40 @@ export function blocksOf(content: Content): Map<number, number> {
   return blocks;
 }
 
-export interface Difference {
-  /** The blocks that only one version has. */
-  blocks: [text: number, wording: number][];
-  /** The wordings that both versions have, with other numbers in them. */
-  renumbered: Set<number>;
+/** A block that only one of two versions has. */
+export interface ChangedBlock {
+  text: number;
+  isRemoved: boolean;
+  /**
+   * Where it took another block's place. If only numbers changed, that is its wording; otherwise it is what
+   * stands before it and what stands after it. Empty for a block that was only added or removed.
+   */
+  places: number[];
+  isRenumbered: boolean;
 }
 
-export function differenceOf(before: Content, after: Content): Difference {
-  const old = blocksOf(before);
-  const current = blocksOf(after);
-  const removed = [...old].filter(([text]) => !current.has(text));
-  const added = [...current].filter(([text]) => !old.has(text));
-  const gone = new Set(removed.map(([, wording]) => wording));
-  return {
-    blocks: [...removed, ...added],
-    renumbered: new Set(added.map(([, wording]) => wording).filter((wording) => gone.has(wording))),
-  };
+const [BEFORE, AFTER] = [0x2545f491, 0x4f6cdd1d];
+
+function onlyIn(content: Content, other: Map<number, number>): { text: number; wording: number; sides: number[] }[] {
+  const blocks = [];
+  for (let index = 1; index < content.length; index += 2) {
+    const [text = 0, wording = 0] = content.slice(index, index + 2);
+    const [previous = 0, next = 0] = [index > 1 ? content[index - 1] : 0, content[index + 3]];
+    if (!other.has(text)) blocks.push({ text, wording, sides: [previous ^ BEFORE, next ^ AFTER] });
+  }
+  return blocks;
+}
+
+export function differenceOf(before: Content, after: Content): ChangedBlock[] {
+  const versions = [onlyIn(before, blocksOf(after)), onlyIn(after, blocksOf(before))];
+  return versions.flatMap((blocks, version) => {
+    const others = versions[1 - version] ?? [];
+    const wordings = new Set(others.map(({ wording }) => wording));
+    const surroundings = new Set(others.map(({ sides }) => sides.join()));
+    return blocks.map(({ text, wording, sides }) => {
+      const isRenumbered = wordings.has(wording);
+      const places = isRenumbered ? [wording] : surroundings.has(sides.join()) ? sides : [];
+      return { text, isRemoved: version === 0, places, isRenumbered };
+    });
+  });
 }

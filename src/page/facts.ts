@@ -21,6 +21,8 @@ export const TRAIT = {
   datedByPage: 1 << 11,
   /** `--content` matched nothing on it. */
   contentNotFound: 1 << 12,
+  /** It was the first to set some cookie, which other pages may need. */
+  setsCookie: 1 << 13,
 } as const;
 
 /** What sitemap extensions need. */

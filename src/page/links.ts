@@ -3,7 +3,7 @@ import type { Base, LinkResolver } from '../url/resolver.js';
 import type { PageFacts } from './facts.js';
 import type { LinkKind } from './markup.js';
 
-/** Resolves the links of one page and gathers them, each address once. */
+/** Resolves the links of one page and gathers them by kind. */
 export class PageLinks {
   spellings: PageFacts['spellings'] = undefined;
   readonly #resolver: LinkResolver;

@@ -12,6 +12,7 @@ export interface Element {
   attribute(name: Attribute): string | undefined;
   hasOnly(name: Attribute): boolean;
   inHead: boolean;
+  /** In `noscript` or `noframes`, which most visitors never see. */
   inNoscript: boolean;
   inVideo: boolean;
 }
@@ -25,7 +26,7 @@ function changesThings(link: Element): boolean {
   return (
     hasWord(method, /^(post|put|patch|delete)$/i) ||
     asks !== undefined ||
-    hasWord(link.attribute(ATTR.onclick), /confirm\w*\s*\(/i)
+    hasWord(link.attribute(ATTR.onclick), /confirm\w{0,30} ?\(/i)
   );
 }
 

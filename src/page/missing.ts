@@ -2,6 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import type { Address } from '../url/address.js';
 import type { Markup } from './markup.js';
 import { unescaped } from './shape.js';
+import { wordingOf } from './wording.js';
 
 /** How a site words the page that it sends, with status 200, for a path that does not exist. */
 export interface MissingPage {
@@ -9,6 +10,8 @@ export interface MissingPage {
   words: string[];
   /** How many words differ from one sample to the next, such as a reference number. */
   varying: number;
+  /** The wording of each block, or null for one that differs between the samples. Absent if their number does. */
+  layout?: (number | null)[];
   /** The length of its text. */
   length: number;
 }
@@ -19,7 +22,7 @@ export interface Sample {
 }
 
 /** A clock may read the same in both samples and differ a second later. */
-const TIME = /\d+:\d\d(:\d\d)?|\d+\.\d+ ?m?s(ec\w*)?\b/g;
+const TIME = /\d\d?:\d\d(:\d\d)?|\d{1,4}\.\d{1,20} ?m?s(ec\w{0,4})?\b/g;
 const NEAR_WORDS = 3;
 
 const split = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -46,6 +49,15 @@ function withoutEcho(words: readonly string[], address: Address): string[] {
   return words.filter((word) => !echo.has(word));
 }
 
+const layoutOf = ({ text }: Markup): number[] => text.blocks.map((block) => wordingOf(block.text));
+
+/** A rotating box leaves room for many other words, so they must then stand where the box does. */
+function fitsLayout({ varying, layout }: MissingPage, markup: Markup): boolean {
+  if (varying <= NEAR_WORDS) return true;
+  const own = layoutOf(markup);
+  return own.length === layout?.length && layout.every((wording, index) => wording === null || wording === own[index]);
+}
+
 export function learnMissingPage(first: Sample, second: Sample): MissingPage {
   const words = wordsOf(first.markup);
   const others = wordsOf(second.markup);
@@ -54,7 +66,12 @@ export function learnMissingPage(first: Sample, second: Sample): MissingPage {
     withoutEcho(onlyFirst, first.address).length,
     withoutEcho(subtract(others, words), second.address).length,
   );
-  return { words: subtract(words, onlyFirst), varying, length: first.markup.text.length };
+  const [blocks, otherBlocks] = [layoutOf(first.markup), layoutOf(second.markup)];
+  const isEcho = (index: number): boolean =>
+    first.markup.text.blocks[index]?.text !== second.markup.text.blocks[index]?.text;
+  const layout =
+    blocks.length === otherBlocks.length ? blocks.map((wording, index) => (isEcho(index) ? null : wording)) : undefined;
+  return { words: subtract(words, onlyFirst), varying, layout, length: first.markup.text.length };
 }
 
 export function likenessTo(missing: MissingPage, { address, markup }: Sample): 'equal' | 'near' | undefined {
@@ -62,6 +79,7 @@ export function likenessTo(missing: MissingPage, { address, markup }: Sample): '
   const words = wordsOf(markup);
   const absent = subtract(missing.words, words).length;
   const extra = Math.max(0, withoutEcho(subtract(words, missing.words), address).length - missing.varying);
+  if (!fitsLayout(missing, markup)) return undefined;
   if (absent + extra === 0) return 'equal';
   return absent + extra <= Math.min(NEAR_WORDS, missing.words.length / 4) ? 'near' : undefined;
 }

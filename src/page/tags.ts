@@ -22,7 +22,9 @@ const BLOCK = set(`address article aside blockquote body br button caption cente
   title tr ul`);
 const READ = set('a area audio base embed frame iframe img input link meta object script source template video');
 const HEAD = set('base basefont bgsound head html link meta noframes noscript script style template title');
-const CONTEXT = set('article iframe main noembed noframes noscript script style svg template textarea title video');
+const CONTEXT = set(
+  'article aside footer iframe main nav noembed noframes noscript script style svg template textarea title video',
+);
 const CLOSES_ITSELF = set(
   'area base br col dd dt embed frame hr img input li link meta option p param source td th tr wbr',
 );

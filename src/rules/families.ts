@@ -4,12 +4,15 @@ import type { Address } from '../url/address.js';
 import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
 
 /** An address with its numbers and month names masked. */
-export function seriesOf(address: Address): string {
+export function masked(address: Address): string {
   return address.replace(/(%[\dA-F]{2})|(?<==)-\d+|\d+/g, (_, code) => code ?? '*').replace(CALENDAR_NAME, '*');
 }
 
-/** The same for the path alone. */
-export const familyOf = (address: Address): string => seriesOf(pathOf(address));
+/** What the members of a series share. A final slash is left out, as links to it often redirect. */
+export const seriesOf = (address: Address): string => masked(address).replace(/(?<=.)\/(?=\?|$)/, '');
+
+/** The masked path. */
+export const familyOf = (address: Address): string => masked(pathOf(address));
 
 function queryWords(address: Address): string[] {
   return unescaped(address.slice(pathOf(address).length)).match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -44,11 +47,11 @@ export function extensionsOffered(address: Address, links: readonly Address[]): 
 }
 
 const NUMBER = /(?<!%[\dA-F]?)\d{1,15}/g;
-const YEAR_FIRST = /^(19[7-9]\d|20\d\d)([01]\d([0-3]\d)?)?$/;
+const YEAR_FIRST = /^(1[89]\d\d|2[0-2]\d\d)([01]\d([0-3]\d)?)?$/;
 
 /**
- * Members of a series so far on that no real site has them. `first` is where the walk along the series
- * began, which shows which numbers move and which of them are years.
+ * Members of a series so far on that no real site has them. `first` is an earlier member on the
+ * click path, which shows which numbers move and which of them are years.
  */
 export function farMembers(first: Address, current: Address): Address[] {
   const before = first.match(NUMBER) ?? [];
@@ -59,6 +62,8 @@ export function farMembers(first: Address, current: Address): Address[] {
     isDate: YEAR_FIRST.test(before[at] ?? ''),
   }));
   const moving = numbers.filter(({ moves }) => moves);
+  // A count that runs down will end by itself.
+  if (!numbers.some(({ isDate, digits }) => isDate || digits.length > 8) && direction(first, current) < 0) return [];
   // A hundred days may not leave the year.
   const onlyDays = moving.every(({ digits }) => Number(digits) <= 31);
   return (onlyDays ? numbers.filter(({ moves, isDate }) => moves || isDate) : moving)
@@ -68,4 +73,32 @@ export function farMembers(first: Address, current: Address): Address[] {
       const far = isDate ? Number(digits) + 5000 * 10 ** (digits.length - 4) : Number(digits) * 2 + 1e8;
       return current.slice(0, index) + far + current.slice(index + digits.length);
     });
+}
+
+const numbersOf = (address: Address): number[] => (address.match(NUMBER) ?? []).map(Number);
+
+/** Whether the numbers rise (1) or fall (-1) from one address to another. The largest, such as a year, decides first. */
+function direction(from: Address, to: Address): number {
+  const targets = numbersOf(to);
+  const steps = numbersOf(from).map((number, index) => ({
+    size: Math.max(number, targets[index] ?? 0),
+    step: (targets[index] ?? 0) - number,
+  }));
+  return Math.sign(steps.sort((a, b) => b.size - a.size).find(({ step }) => step !== 0)?.step ?? 0);
+}
+
+/**
+ * Whether the far-off member's `link` goes on from there as the walk from `first` to `current` did.
+ * The last page of a gallery, shown for any number, links only back.
+ */
+export function leadsOn(first: Address, current: Address, far: Address, link: Address): boolean {
+  const [here, there, next] = [numbersOf(current), numbersOf(far), numbersOf(link)];
+  const moved = there.findIndex((number, index) => number !== here[index]);
+  const isNear =
+    Math.abs((next[moved] ?? 0) - (there[moved] as number)) < Math.abs((next[moved] ?? 0) - (here[moved] as number));
+  const namesAnotherMonth = seriesOf(link) !== seriesOf(far) || link.replace(CALENDAR_NAME, '') !== link;
+  const onward = direction(far, link);
+  return (
+    next.length === there.length && isNear && (onward === 0 ? namesAnotherMonth : onward === direction(first, current))
+  );
 }

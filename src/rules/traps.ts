@@ -34,8 +34,8 @@ export interface Trail {
   doubtful: boolean;
   /** How many pages in a row, ending here, were unlistable or had no new text or image. */
   staleHops: number;
-  /** Where that run entered this page's series. */
-  seriesStart: Address;
+  /** The last of those pages, ending with this one. */
+  run: Address[];
   /** A stale page's unseen links, less those that only pass on its query. */
   brings: Address[];
   /** How often the query has grown since the path entered this family. */
@@ -53,6 +53,8 @@ export function isUnlistable(policy: Policy, traits: number, namesAnother: boole
   return (traits & (policy.noindex | TRAIT.likeMissing)) !== 0 || (namesAnother && policy.obeys('canonical'));
 }
 
+/** Two years of months. */
+const RUN_KEPT = 24;
 const GENERATION_SIZE = 50_000;
 const NOTHING: Address[] = [];
 
@@ -71,7 +73,7 @@ export class Trails {
       fingerprint,
       doubtful,
       staleHops: stale ? (before?.staleHops ?? 0) + 1 : 0,
-      seriesStart: address,
+      run: stale ? [...(before?.run.slice(-RUN_KEPT) ?? NOTHING), address] : NOTHING,
       brings: NOTHING,
       extensions: 0,
       offersExtension: false,
@@ -81,7 +83,6 @@ export class Trails {
     };
     if (address.includes('?')) followQuery(trail, before, step);
     if (!stale || !before) return trail;
-    if (before.staleHops && seriesOf(before.address) === seriesOf(address)) trail.seriesStart = before.seriesStart;
     const passesOn = address.includes('?') ? repeatsQueryOf(address) : undefined;
     trail.brings = passesOn ? step.unseen.filter((link) => !passesOn(link)) : step.unseen;
     followFolder(trail, before, step);
@@ -147,7 +148,7 @@ export const VIEWS_IN_A_ROW = 50;
 export const DEAD_ENDS = 10;
 
 export const EVIDENCE: Record<Cut['sign'], string> = {
-  chain: `${CHAIN_HOPS} pages in a row brought nothing new, and a far-off one that nothing links to leads on in the same way`,
+  chain: 'page after page brought nothing new, and a far-off one that nothing links to leads on in the same way',
   facets: `${DEEP_FACETS} pages whose query had grown three times brought nothing new`,
   views: `${VIEWS_IN_A_ROW} pages in a row that only nofollow links reach brought nothing new`,
   'dead-ends': `this view of each of the first ${DEAD_ENDS} pages said noindex and nofollow, or was missing`,

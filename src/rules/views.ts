@@ -1,6 +1,6 @@
 import type { Address } from '../url/address.js';
 import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
-import { seriesOf } from './families.js';
+import { masked } from './families.js';
 
 /** Stands for the page's name. No address holds a brace. */
 const NAME = '{page}';
@@ -20,11 +20,13 @@ export function viewPattern(page: Address, link: Address): string | undefined {
   const start = name && link.length > page.length ? link.lastIndexOf(name) : -1;
   const end = start + name.length;
   if (start < 1 || !'/='.includes(link.charAt(start - 1)) || !'/?&;'.includes(link.charAt(end))) return undefined;
-  return seriesOf(link.slice(0, start)) + NAME + seriesOf(link.slice(end));
+  // A number further along the path picks one of the page's children.
+  if (/\d/.test(pathOf(link).slice(end))) return undefined;
+  return masked(link.slice(0, start)) + NAME + masked(link.slice(end));
 }
 
 export function fitsView(pattern: string, address: Address): boolean {
   const [before = '', after = ''] = pattern.split(NAME);
-  const series = seriesOf(address);
+  const series = masked(address);
   return series.startsWith(before) && series.endsWith(after);
 }

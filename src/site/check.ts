@@ -1,17 +1,18 @@
 import { downloader } from '../crawl/download.js';
-import { Lander } from '../crawl/landing.js';
 import { judge } from '../judge/judgement.js';
 import { isDead } from '../judge/rulings.js';
 import type { CheckResult, Problem } from '../sitemap/check.js';
 import { Store } from '../store/store.js';
 import { Addresses } from '../url/address.js';
+import { lander } from './gather.js';
 import { isUrl } from './known.js';
 import { type Given, OPTION_GROUPS, type Option } from './options.js';
+import { planRun } from './plan.js';
 import { openSession, type Session } from './session.js';
 import { type Hooks, type Settings, settingsOf, settle, startOf } from './settings.js';
 import { interruption } from './site.js';
 import { StateFile } from './state-file.js';
-import { planRun, readRobotsFile, survey } from './survey.js';
+import { survey } from './survey.js';
 import { yesOrNo } from './values.js';
 
 const { Requests, Scope } = OPTION_GROUPS;
@@ -38,11 +39,9 @@ async function checkLive(
   session: Session,
   settings: Settings,
 ): Promise<Problem[]> {
-  const { requester, client, credentials } = session;
-  const robotsText = await readRobotsFile(settings.robots);
   // The URLs are judged where they stand, so there is no move to a twin.
-  const landing = await new Lander(requester, client, { ...settings, robotsText, credentials }).stay(new URL(origin));
-  const plan = await planRun(landing, session, { ...settings, keepParam: ['*'], listOrphans: true });
+  const landing = await (await lander(session, settings)).stay(new URL(origin));
+  const plan = await planRun(landing, session, { ...settings, keepParam: ['*'], listOrphans: true }, []);
   const run = Object.assign(plan.run, { entrance: [] });
   const addresses = new Addresses(run.names);
   const file = new StateFile(undefined, 'create');

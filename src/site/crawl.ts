@@ -1,21 +1,18 @@
 import { resolve } from 'node:path';
-import { Lander } from '../crawl/landing.js';
 import { SitewalkError } from '../errors.js';
 import type { Localise } from '../fetch/browser/resources.js';
-import { judge, policyOf } from '../judge/judgement.js';
+import { judge } from '../judge/judgement.js';
 import { checkWritable } from '../sitemap/files.js';
 import { checkOutput } from '../sitemap/write.js';
-import { beginRun } from '../store/history.js';
-import { Store } from '../store/store.js';
 import { Addresses } from '../url/address.js';
-import { counted } from '../words.js';
-import { addressesIn, isUrl, type KnownList, readAnnounced, readKnown } from './known.js';
+import { gather } from './gather.js';
+import type { CountGone } from './guard.js';
 import { reopen } from './offline.js';
+import { namesOf } from './plan.js';
 import { openSession, type Session } from './session.js';
 import { type CrawlOptions, type Settings, type Start, settingsOf, startOf } from './settings.js';
 import { interruption, Site } from './site.js';
 import { StateFile } from './state-file.js';
-import { namesOf, planRun, readRobotsFile, survey, wantsExtras } from './survey.js';
 
 /** Catches what would otherwise fail only after the crawl. */
 async function checkFiles(settings: Settings, writesSitemap: boolean): Promise<void> {
@@ -34,75 +31,26 @@ async function checkFiles(settings: Settings, writesSitemap: boolean): Promise<v
   for (const path of report) await (await import('../report/write.js')).checkReport(path);
 }
 
-/** Finds the site, crawls it and the known URLs that no link reached, and judges the result. */
-async function crawlSite(
-  file: StateFile,
-  start: Start,
-  session: Session,
-  settings: Settings,
-  begun: () => void,
-): Promise<Site> {
-  const { requester, client, credentials } = session;
-  const robotsText = await readRobotsFile(settings.robots);
-  const lists: KnownList[] = [];
-  // Files come first, so that a bad one costs no request. A URL may need the credentials that finding the site allows.
-  const readLists = async (sources: string[]): Promise<void> => {
-    for (const source of sources) lists.push(await readKnown(source, settings, requester));
-  };
-  await readLists(settings.known.filter((source) => !isUrl(source)));
-  const landing = await new Lander(requester, client, { ...settings, robotsText, credentials }).land(
-    start.url,
-    start.schemeTyped,
-  );
-  await readLists(settings.known.filter(isUrl));
-  const plan = await planRun(landing, session, settings);
-  const { run } = plan;
-  const addresses = new Addresses(run.names);
-  if (settings.report.length || settings.listOrphans) {
-    lists.push(
-      ...(await readAnnounced(
-        landing.robots.sitemaps,
-        { addresses, policy: policyOf(run), requester },
-        settings.onNotice,
-      )),
+/** The session is closed by the time that the guard asks, and opens connections again for it. */
+function goneCounter({ requester, client }: Session, origin: string): CountGone {
+  return async (paths) => {
+    const replies = await Promise.all(paths.map((path) => requester.get({ origin, path, read: 'none' }, 0))).finally(
+      () => client.close(),
     );
-  }
-
-  file.db.startLogging(!file.isScratch);
-  const store = new Store(file.db);
-  const resumed = beginRun(file.db, run, wantsExtras(settings));
-  const root = store.book.id(run.entrance[0] as string);
-  store.saveKnown(
-    lists
-      .splice(0)
-      .flatMap((list) => addressesIn(list, addresses, settings.onNotice))
-      .map((address) => store.book.id(address)),
-  );
-  store.saveRun(run);
-  begun();
-  if (resumed) settings.onNotice?.(`Resuming an unfinished crawl that has ${counted(resumed, 'answer')}.`);
-  await survey(store, plan, session, settings, async (crawler) => {
-    await crawler.crawl([root]);
-    await crawler.crawl(store.known());
-  });
-  void session.close();
-  return new Site(file, judge(store, run, settings), settings);
+    return replies.filter(({ status }) => status === 404 || status === 410 || status === 301).length;
+  };
 }
 
 async function crawlOnline(file: StateFile, start: Start, settings: Settings): Promise<Site> {
   const localise: Localise = (url, origin) =>
     new Addresses(namesOf([new URL(start.url.pathname, origin)], settings)).spelling(url);
   const session = await openSession(settings, start.login, localise);
-  let hasBegun = false;
   try {
-    return await crawlSite(file, start, session, settings, () => {
-      hasBegun = true;
-    });
+    const { store, run } = await gather(file, start, session, settings).finally(session.close);
+    return new Site(file, judge(store, run, settings), settings, goneCounter(session, run.names.origin));
   } catch (cause) {
     const error = interruption(cause, settings.signal);
-    throw hasBegun && error instanceof SitewalkError ? file.keepFor(error) : error;
-  } finally {
-    await session.close();
+    throw file.hasWork && error instanceof SitewalkError ? file.keepFor(error) : error;
   }
 }
 

@@ -17,7 +17,7 @@ export interface KnownList {
   urls: string[];
 }
 
-export async function readList(source: string, options: UrlListOptions): Promise<KnownList> {
+async function readList(source: string, options: UrlListOptions): Promise<KnownList> {
   const { readUrlList } = await import('../sitemap/url-list.js');
   const urls: string[] = [];
   for await (const batch of readUrlList(source, options)) for (const url of batch) urls.push(url);

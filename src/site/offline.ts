@@ -3,10 +3,10 @@ import { judge } from '../judge/judgement.js';
 import type { Run } from '../store/run.js';
 import { Store } from '../store/store.js';
 import { shadowVerdicts } from '../store/verdicts.js';
+import { readRobotsFile, scopeOf, wantsExtras } from './plan.js';
 import { type CrawlOptions, flagOf, type Settings } from './settings.js';
 import { Site } from './site.js';
 import type { StateFile } from './state-file.js';
-import { readRobotsFile, scopeOf, wantsExtras } from './survey.js';
 
 /** An option that shapes how pages are read, and that the stored crawl did not have. */
 function needsCrawl({ names, reading, full }: Run, settings: Settings): string | undefined {

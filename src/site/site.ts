@@ -2,13 +2,13 @@ import { SitewalkError } from '../errors.js';
 import { entriesOf } from '../judge/entries.js';
 import type { Judgement } from '../judge/judgement.js';
 import type { Summary, UrlRecord } from '../judge/record.js';
-import { deadEnds, recordOf, verdictRows } from '../judge/records.js';
+import { deadLinks, recordOf, verdictRows } from '../judge/records.js';
 import { summarise } from '../judge/summary.js';
 import type { SitemapEntry } from '../sitemap/entry.js';
 import { type WriteResult, writeSitemap } from '../sitemap/write.js';
 import type { Run } from '../store/run.js';
 import { joinedRows, saveVerdicts } from '../store/verdicts.js';
-import { findObjection } from './guard.js';
+import { type CountGone, findObjection } from './guard.js';
 import { type Given, OPTION_GROUPS } from './options.js';
 import { type Settings, settle } from './settings.js';
 import type { StateFile } from './state-file.js';
@@ -30,13 +30,15 @@ export class Site {
   readonly #file: StateFile;
   readonly #judgement: Judgement;
   readonly #settings: Settings;
+  readonly #countGone?: CountGone;
   #hasVerdicts = false;
   /** What the run will count as, for the next one. */
   #outcome: Run['stage'];
   #closed = false;
 
   /** @internal Use `crawl`. */
-  constructor(file: StateFile, judgement: Judgement, settings: Settings) {
+  constructor(file: StateFile, judgement: Judgement, settings: Settings, countGone?: CountGone) {
+    this.#countGone = countGone;
     this.#file = file;
     this.#judgement = judgement;
     this.#settings = settings;
@@ -95,10 +97,10 @@ export class Site {
   }
 
   async #publish(settings: Settings): Promise<SiteWriteResult> {
-    const objection = await findObjection(this.#judgement, this.summary, settings);
+    const objection = await findObjection(this.#judgement, this.summary, { ...settings, countGone: this.#countGone });
     if (objection) {
-      this.#outcome = objection.resumable ? 'crawled' : 'refused';
-      throw new SitewalkError('refused', objection.message);
+      this.#outcome = this.#judgement.facts.run.stopped ? 'crawled' : 'refused';
+      throw new SitewalkError('refused', objection);
     }
     const { output, maxEntries, maxBytes, splitBy, signal, updateRobots } = settings;
     const baseUrl = settings.baseUrl ?? this.#commonFolder();
@@ -144,7 +146,7 @@ export class Site {
   #storeVerdicts(): void {
     this.#checkOpen();
     if (this.#hasVerdicts) return;
-    saveVerdicts(this.#file.db, verdictRows(this.#judgement), deadEnds(this.#judgement));
+    saveVerdicts(this.#file.db, verdictRows(this.#judgement), deadLinks(this.#judgement));
     this.#hasVerdicts = true;
     this.#saveStage('crawled');
   }

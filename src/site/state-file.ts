@@ -13,6 +13,8 @@ export class StateFile {
   readonly isScratch: boolean;
   /** Whether the file outlives the run. */
   isWanted: boolean;
+  /** Whether this run has stored anything that another could take up. */
+  hasWork = false;
 
   constructor(path: string | undefined, access: 'read' | 'create') {
     this.isScratch = path === undefined;

@@ -1,133 +1,26 @@
-import { readFile } from 'node:fs/promises';
 import { Answerer } from '../crawl/answerer.js';
+import { Asker } from '../crawl/asker.js';
 import { CounterWatch } from '../crawl/counter-watch.js';
 import { Crawler } from '../crawl/crawler.js';
-import { requestFor } from '../crawl/download.js';
-import type { Landing } from '../crawl/landing.js';
-import { probeMissingPage, probeVolatileParameters } from '../crawl/probes.js';
-import { robotsText } from '../crawl/robots-file.js';
-import { fileError } from '../errors.js';
-import type { Reply } from '../fetch/reply.js';
+import { TokenWatch } from '../crawl/token-watch.js';
 import { policyOf } from '../judge/judgement.js';
-import type { MissingPage } from '../page/missing.js';
 import { Readers } from '../page/readers.js';
-import { Policy, type ScopeSettings } from '../rules/policy.js';
-import type { Run } from '../store/run.js';
 import type { Store } from '../store/store.js';
-import { Addresses, type SiteNames } from '../url/address.js';
-import { normaliseEscapes } from '../url/escapes.js';
-import { counted } from '../words.js';
+import { Addresses } from '../url/address.js';
+import type { Plan } from './plan.js';
 import type { Session } from './session.js';
 import type { Settings } from './settings.js';
 
 const PROGRESS_EVERY_MS = 200;
 
-/** A run that is ready to start. */
-export interface Plan {
-  run: Run;
-  missingPage?: MissingPage;
-  /** The replies that came while finding the site. */
-  preloaded: Map<string, Reply>;
-}
-
-export function scopeOf({ include, exclude, omit, ignore, maxDepth, maxPages, listOrphans }: Settings): ScopeSettings {
-  return { include, exclude, omit, ignore, maxDepth, maxPages, listOrphans };
-}
-
-export async function readRobotsFile(path: string | undefined): Promise<string | undefined> {
-  if (path === undefined) return undefined;
-  return robotsText(await readFile(path).catch((error) => Promise.reject(fileError('read', path, error))));
-}
-
-/** The site's names, given the URLs by which the start URL came to it. */
-export function namesOf(urls: readonly URL[], settings: Settings): SiteNames {
-  const { origin, pathname } = urls.at(-1) as URL;
-  const typed = (urls[0] as URL).pathname;
-  // A typed folder that redirects out of itself bounds nothing.
-  const folder =
-    typed.endsWith('/') && `${normaliseEscapes(pathname)}/`.startsWith(normaliseEscapes(typed))
-      ? normaliseEscapes(typed)
-      : '/';
-  const formerOrigins = [...new Set(urls.map((url) => url.origin))].filter((other) => other !== origin);
-  const parameters = { drop: settings.dropParam, keep: settings.keepParam };
-  return { origin, folder, formerOrigins, aliases: settings.alias, publicUrl: settings.publicUrl, parameters };
-}
-
-function announceCrawlDelay({ robots }: Landing, { ignore, onNotice }: Settings): void {
-  const seconds = robots.crawlDelaySeconds;
-  if (!seconds || ignore.includes('robots') || ignore.includes('crawl-delay')) return;
-  const minutes = Math.ceil((seconds * 1000) / 60);
-  const cost = minutes < 120 ? counted(minutes, 'minute') : counted(Math.round(minutes / 60), 'hour');
-  onNotice?.(
-    `robots.txt has Crawl-delay: ${seconds}, so every 1,000 pages take ${cost}. If the site is yours, pass --ignore crawl-delay.`,
-  );
-}
-
-/** Learns the site's habits, and fixes the facts on which the run rests. */
-export async function planRun(landing: Landing, { requester }: Session, settings: Settings): Promise<Plan> {
-  const { hops, last } = landing;
-  announceCrawlDelay(landing, settings);
-  let addresses = new Addresses(
-    namesOf(
-      hops.map(({ url }) => url),
-      settings,
-    ),
-  );
-  const onSite = hops.slice(hops.findLastIndex(({ url }) => url.origin !== last.url.origin) + 1);
-  const scope = scopeOf(settings);
-  const policy = new Policy(scope, landing.robots, addresses.names, []);
-  const isUp = last.reply?.status === 200;
-
-  const volatile =
-    isUp && policy.obeys('traps') ? await probeVolatileParameters(requester, addresses, policy, last) : [];
-  if (volatile.length) {
-    settings.onNotice?.(
-      `Dropping the parameter ${volatile.join(' and ')}, which is different for each visitor. --keep-param keeps it.`,
-    );
-    addresses = new Addresses({
-      ...addresses.names,
-      parameters: { drop: [...settings.dropParam, ...volatile], keep: settings.keepParam },
-    });
-  }
-  const missing = isUp && policy.obeys('soft-404') ? await probeMissingPage(requester, addresses, policy) : undefined;
-  if (isUp) requester.canary = requestFor(last.url, 'none');
-
-  const { names } = addresses;
-  const { linksIn, content, render, userAgent } = settings;
-  const run: Run = {
-    stage: 'open',
-    names,
-    reading: { linksIn, content, render, hasMissingPage: missing !== undefined },
-    full: settings.state !== undefined || wantsExtras(settings),
-    entrance: onSite.map(({ url }) => addresses.of(url)),
-    robots: landing.robotsText,
-    userAgent,
-    scope,
-    missingLanding: missing?.landing,
-    cuts: [],
-    counters: [],
-    hasBaseline: false,
-    requests: 0,
-    bytes: 0,
-    seconds: 0,
-    crawledAt: 0,
-  };
-  const preloaded = new Map(
-    onSite.flatMap(({ url, reply }) => (reply ? [[url.pathname + url.search, reply] as const] : [])),
-  );
-  return { run, missingPage: missing?.page, preloaded };
-}
-
-export const wantsExtras = ({ images, videos, hreflang }: Settings): boolean => images || videos || hreflang;
-
-/** Builds a crawler, lets `work` drive it, and stores how the run went. */
+/** Builds a crawler, lets `work` drive it, and stores how the run went. Returns a token parameter that ended it. */
 export async function survey(
   store: Store,
   { run, missingPage, preloaded }: Plan,
   { requester, client, startedAt }: Session,
   settings: Settings,
   work: (crawler: Crawler) => Promise<void>,
-): Promise<void> {
+): Promise<string | undefined> {
   const { names, reading, full } = run;
   const readers = new Readers({
     names,
@@ -139,14 +32,18 @@ export async function survey(
   });
   const cookieVersion = (): number => client.cookies.version;
   const addresses = new Addresses(names);
-  const answerer = new Answerer({ requester, readers, addresses, book: store.book, preloaded, cookieVersion });
+  const policy = policyOf(run);
+  const asker = new Asker({ requester, addresses, policy, preloaded, cookieVersion });
+  const answerer = new Answerer({ asker, readers, addresses, book: store.book });
   const counters = new CounterWatch(answerer, run.counters);
+  const tokens = new TokenWatch(requester, addresses, policy);
   const crawler = new Crawler({
     store,
-    policy: policyOf(run),
+    policy,
     requester,
     answerer,
     counters,
+    tokens,
     cookieVersion,
     signal: settings.signal,
   });
@@ -159,6 +56,7 @@ export async function survey(
   try {
     await work(crawler);
     report();
+    return tokens.found;
   } finally {
     clearInterval(ticker);
     void readers.close();

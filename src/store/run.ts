@@ -10,6 +10,12 @@ export interface Reading {
   hasMissingPage: boolean;
 }
 
+/** Why a crawl could not go on. */
+export interface Stop {
+  by: 'server' | 'limit';
+  reason: string;
+}
+
 /** The facts of a run as a whole. They hold no credentials. */
 export interface Run {
   /**
@@ -29,10 +35,11 @@ export interface Run {
   /** Where a path that cannot exist redirects to. */
   missingLanding?: Address;
   cuts: Cut[];
-  /** The wordings of blocks whose numbers change with every request. */
+  /** The places on pages whose text changes with every request. See `differenceOf`. */
   counters: number[];
-  /** Why the crawl could not go on. */
-  stopped?: string;
+  /** Parameters that differ for each visitor and select nothing. */
+  tokens: string[];
+  stopped?: Stop;
   /** Whether there is an earlier run to compare with. */
   hasBaseline: boolean;
   requests: number;

@@ -46,7 +46,7 @@ CREATE TABLE verdicts (
   change TEXT,
   warnings TEXT
 );
-CREATE TABLE dead_ends (
+CREATE TABLE dead_links (
   id INTEGER NOT NULL,
   referrer INTEGER NOT NULL,
   PRIMARY KEY (id, referrer)
@@ -84,10 +84,10 @@ LEFT JOIN urls AS source ON source.id = referrer
 LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.id IN visits;
 CREATE VIEW broken_links AS
 SELECT source.url AS page, target.url AS link, verdict, detail
-FROM dead_ends
+FROM dead_links
 JOIN verdicts USING (id)
 JOIN urls AS target USING (id)
-JOIN urls AS source ON source.id = dead_ends.referrer;
+JOIN urls AS source ON source.id = dead_links.referrer;
 PRAGMA application_id = ${APPLICATION_ID};
 PRAGMA user_version = ${FORMAT_VERSION};
 `;

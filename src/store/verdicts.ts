@@ -47,7 +47,7 @@ const addressOf = (id: string): string => `(SELECT address FROM addresses WHERE 
 const JOINED = `
 SELECT json_array(address, verdict, detail, nullif(status, 0), depth, ${addressOf('referrer')}, inlinks, title, lastmod,
   lastmod_source, ${addressOf("iif(kind = 'redirect', target, NULL)")}, ${addressOf('canonical')}, orphan, change, json(warnings),
-  json((SELECT json_group_array(${addressOf('dead_ends.referrer')}) FROM dead_ends WHERE dead_ends.id = verdicts.id)))
+  json((SELECT json_group_array(${addressOf('dead_links.referrer')}) FROM dead_links WHERE dead_links.id = verdicts.id)))
 FROM addresses JOIN verdicts USING (id) LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.id IN visits`;
 
 function replaceRows(db: Database, table: string, rows: Iterable<Value[]>): void {
@@ -65,17 +65,17 @@ function replaceRows(db: Database, table: string, rows: Iterable<Value[]>): void
 
 /** Hides the stored verdicts behind temporary tables, so that judging again leaves the file as it is. */
 export function shadowVerdicts(db: Database): void {
-  const tables = db.rows<[string]>("SELECT sql FROM sqlite_master WHERE name IN ('verdicts', 'dead_ends')");
+  const tables = db.rows<[string]>("SELECT sql FROM sqlite_master WHERE name IN ('verdicts', 'dead_links')");
   for (const [sql] of [...tables]) db.exec(sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
 }
 
 export function saveVerdicts(
   db: Database,
   verdicts: Iterable<VerdictRow>,
-  deadEnds: Iterable<[id: Id, referrer: Id]>,
+  deadLinks: Iterable<[id: Id, referrer: Id]>,
 ): void {
   replaceRows(db, 'verdicts', verdicts);
-  replaceRows(db, 'dead_ends', deadEnds);
+  replaceRows(db, 'dead_links', deadLinks);
 }
 
 /** The site's URLs in order, then the others. */

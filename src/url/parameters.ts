@@ -8,7 +8,8 @@ type Sign = readonly [name: RegExp, value: RegExp];
 
 const ANY = /^/;
 /** Long, and not a plain number or word, so `sid=48213` and `session=keynote` stay. */
-const TOKEN = /^(?=.*\d)(?=.*[a-z])[a-z\d]{20,}$|^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const TOKEN = /^(?=.*\d)(?=.*[a-z])[a-z\d]{20,}$/i;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const DIRECTION = /^(asc|desc)(ending)?$/i;
 const SORT_KEY =
   /^-?(name|title|date|price|size|rating|popularity|popular|newest|oldest|latest|relevance|position)$|(^|[_.:+-]|%2C|%3A|%20)(asc|desc)$/i;
@@ -18,14 +19,14 @@ const VISITOR_SIGNS: readonly Sign[] = [
   [/^(utm_\w+|(pk|mtm)_(campaign|source|medium|content|kwd|keyword|cid)|mc_[ce]id|_ga|_gl|_hsenc|_hsmi)$/i, ANY],
   [/^(gclid|gclsrc|dclid|gbraid|wbraid|fbclid|msclkid|yclid|ttclid|twclid|igshid|mkt_tok|srsltid)$/i, ANY],
   [/^(phpsessid|jsessionid|aspsessionid\w*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid|cgisessid)$/i, ANY],
-  [/^(\w*sess(ion)?(_?(id|key))?|\w*sid)$/i, TOKEN],
+  [/^(\w*sess(ion)?(_?(id|key))?|(\w+[_-]|xtc|mod)?sid)$/i, TOKEN],
   // vBulletin and Invision
   [/^s$/, /^[\da-f]{32}$/],
 ];
 
 /** Parameters that show the same things in another order. */
 const SORT_SIGNS: readonly Sign[] = [
-  [/^(sort|order)[_-]?(by|dir|direction|field|key|col|column)$|^sort[_-]?order$|^product_list_(order|dir)$/i, ANY],
+  [/^(sort|order)[_-]?(by|dir|direction|field|col|column)$|^sort[_-]?order$|^product_list_(order|dir)$/i, ANY],
   [/^(sort|order|ordering|sorting)$/i, SORT_KEY],
   [/^(dir|direction)$/i, DIRECTION],
 ];
@@ -35,7 +36,8 @@ const LISTING_SORT = /^(C=[NMSD][;&]O=[AD]([;&]F=\d)?|[NMSD]=[AD])$/;
 /** Servlet containers and ASP.NET put the session in the path when they doubt cookies. */
 const PATH_SESSION = /;(jsessionid|phpsessid)=[^/;]*|\/\((?:[A-Z]\([\w-]{20,}\))+\)(?=\/)/gi;
 
-export const looksLikeToken = (value: string): boolean => TOKEN.test(value) || /^(0\.)?\d{9,}$/.test(value);
+export const looksLikeToken = (value: string): boolean =>
+  TOKEN.test(value) || UUID.test(value) || /^(0\.)?\d{9,}$/.test(value);
 
 /** Splits `name=value`; a bare name has an empty value. */
 export function nameAndValue(parameter: string): [name: string, value: string] {

@@ -99,7 +99,7 @@ test('a site with every verdict gives the expected rows in JSON Lines and CSV', 
   const row = (path) => rows.find(({ url }) => url === full(path));
   expect(row('/a')).toMatchObject({
     title: HOSTILE,
-    inlinks: 3,
+    inlinks: 2,
     lastmod: '2020-01-02T03:04:05Z',
     lastmodSource: 'header',
   });

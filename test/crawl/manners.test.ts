@@ -131,6 +131,13 @@ test.for([
 
 test.for([
   ['pages that are really gone', (routes) => delete routes['/hub']],
+  [
+    'deleted pages beside a link that fails',
+    (routes) => {
+      for (const path of ['/hub', '/x1', '/x2', '/x3', '/x4', '/x5', '/x6']) delete routes[path];
+      routes['/page/5'] = { status: 500 };
+    },
+  ],
   ['one unanswered page', (routes) => Object.assign(routes, { '/page/5': { status: 500 } })],
 ])('it is replaced despite %s', async ([, change]) => {
   expect(await crawlTwice(change)).toMatchObject({ code: 0, kept: false });

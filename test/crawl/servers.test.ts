@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { locs, sitewalk, walk } from '../support/run.js';
-import { page, range, redirect, serve, serveRaw } from '../support/server.js';
+import { flatSite, page, range, redirect, serve, serveRaw, word } from '../support/server.js';
 
 describe('replies that are not strict HTTP', () => {
   const chunked = (body, space = '') => `${body.length.toString(16)}${space}\r\n${body}\r\n0\r\n\r\n`;
@@ -137,4 +137,88 @@ test('limits on links and URLs each have their message', async () => {
     'it is longer than 2,047 characters',
   );
   expect(records['/many'].warnings).toEqual(['only its first 100,000 links were read']);
+});
+
+test('a cookie for every page does not outgrow the server’s header limit', async () => {
+  const routes = flatSite(500);
+  const site = await serve(({ url, headers }) => {
+    if (headers.cookie?.length > 8000) return { status: 431 };
+    return (
+      routes[url] && {
+        body: routes[url],
+        headers: { 'set-cookie': `viewed_${url.replaceAll('/', '_')}=1700000000; Path=/` },
+      }
+    );
+  });
+  expect((await walk(site.origin)).listed).toHaveLength(501);
+});
+
+test('a language cookie picked up on the way does not hide the other language', async () => {
+  const site = await serve(({ url, headers }) => {
+    if (url === '/lang') return { status: 302, headers: { location: '/de/', 'set-cookie': 'lang=de; Path=/' } };
+    if (url === '/a') return headers.cookie ? redirect('/de/a', 302) : page('A');
+    return { '/': page('Home', ['/lang', '/a']), '/de/': page('Start', ['a']), '/de/a': page('Ah') }[url];
+  });
+  expect((await walk(site.origin, { concurrency: 1 })).listed).toEqual(['/', '/a', '/de/', '/de/a']);
+});
+
+test('robots.txt holds for a redirect to another spelling of the same page', async () => {
+  const site = await serve({
+    '/robots.txt': 'User-agent: *\nDisallow: /*sort=',
+    '/': page('Home', ['/list']),
+    '/list': redirect('/list?sort=name'),
+  });
+  expect((await walk(site.origin)).verdicts).toEqual({
+    '/': 'listed',
+    '/list': 'redirect',
+    '/list?sort=name': 'blocked',
+  });
+  expect(site.targets()).not.toContain('/list?sort=name');
+});
+
+test.for([
+  [
+    'a refresh in noframes',
+    {
+      '/': '<frameset><frame src="/a"><noframes><meta http-equiv="refresh" content="0;url=/a"></noframes>',
+      '/a': page('A'),
+    },
+    {},
+  ],
+  [
+    'a folder named random',
+    { '/': page('Home', ['/random']), '/random': redirect('/random/', 302), '/random/': page('Odds and ends') },
+    {},
+  ],
+  [
+    'a canonical at the last depth',
+    { '/': page('Home', ['/a?ref=1']), '/a?ref=1': page('A', [], '<link rel="canonical" href="/a">'), '/a': page('A') },
+    { maxDepth: 1 },
+  ],
+])('%s loses no page', async ([, routes, options]) => {
+  const site = await serve(routes);
+  expect((await walk(site.origin, options)).listed).toHaveLength(2);
+});
+
+describe('soft 404s', () => {
+  test('spare the real page that missing paths redirect to', async () => {
+    const routes = {
+      '/robots.txt': '',
+      '/': page('Home', ['/shop', '/about']),
+      '/about': page('About'),
+      '/shop/': page('Shop'),
+    };
+    const site = await serve(({ url }) => routes[url] ?? redirect('/shop/'));
+    expect((await walk(site.origin)).listed).toEqual(['/', '/about', '/shop/']);
+  });
+
+  test('are told from short pages despite a rotating quotation', async () => {
+    let turn = 0;
+    const own = { '/': '<a href="/hours">x</a><a href="/gone">x</a>', '/hours': '<p>Nine to five</p>' };
+    const site = await serve(({ url }) => {
+      const quotation = range(url === '/hours' ? 3 : 12).map(() => word(turn++));
+      return page('Shop', [`${own[url] ?? ''}<blockquote>${quotation.join(' ')}</blockquote>`]);
+    });
+    expect((await walk(site.origin)).verdicts).toEqual({ '/': 'listed', '/hours': 'listed', '/gone': 'soft-404' });
+  });
 });

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { walk } from '../support/run.js';
+import { folder, walk } from '../support/run.js';
 import { page, range, redirect, serve, word } from '../support/server.js';
 
 const ENGLISH = 'January February March April May June July August September October November December'.split(' ');
@@ -46,6 +47,52 @@ describe('endless spaces are cut', () => {
     const { listed } = await walk(site.origin);
     expect(listed.length).toBeLessThan(5);
     expect(site.requests.length).toBeLessThan(1500);
+  });
+
+  test('a calendar with foreign month names in its URLs, behind links that redirect', async () => {
+    const names = GERMAN.map((name) => encodeURIComponent(name.toLowerCase()));
+    const site = await serve(({ url }) => {
+      const [, , year, name, end] = url.split('/');
+      if (!names.includes(name)) return url === '/' ? page('Home', ['/kalender/2024/mai/']) : undefined;
+      if (end === undefined) return redirect(`${url}/`);
+      return month(Number(year), names.indexOf(name) + 1, (y, m) => `/kalender/${y}/${names[m - 1]}`, {
+        names: GERMAN,
+      });
+    });
+    expect((await walk(site.origin)).listed.length).toBeLessThan(5);
+    expect(site.requests.length).toBeLessThan(500);
+  });
+
+  test('a calendar that grows wide, by links to years and days', async () => {
+    const link = (y, m) => `/cal?y=${y}&m=${m}`;
+    const site = await serve((request) => {
+      const [y, m, d] = ['y', 'm', 'd'].map((name) => Number(query(request)[name]));
+      if (d) return page('No events');
+      if (m)
+        return month(y, m, link, {
+          more: [link(y - 1, m), link(y + 1, m), ...range(20, 1).map((day) => `${link(y, m)}&d=${day}`)],
+        });
+      return request.url === '/' ? page('Home', [link(2024, 5)]) : undefined;
+    });
+    expect((await walk(site.origin)).listed.length).toBeLessThan(5);
+    expect(site.requests.length).toBeLessThan(6000);
+  });
+
+  test('a cache buster below the home page, which the state file remembers', async () => {
+    let counter = 100;
+    const site = await serve(({ url }) => {
+      const links = [...'abc'].map((name) => `/shop/${name}?rnd=${counter++}`);
+      return url === '/'
+        ? page('Home', ['/shop/a'])
+        : /^\/shop\/[abc]/.test(url)
+          ? page(url.slice(0, 7), links)
+          : undefined;
+    });
+    const state = join(folder(), 's.db');
+    expect((await walk(site.origin, { state })).listed).toEqual(['/', '/shop/a', '/shop/b', '/shop/c']);
+    site.requests.length = 0;
+    await walk(site.origin, { state });
+    expect(site.targets().join()).not.toContain('rnd');
   });
 
   test('a day view by Unix time, inside a site that is one script', async () => {
@@ -212,6 +259,46 @@ describe('real pages stay', () => {
           : undefined;
     });
     expect((await walk(site.origin)).listed).toHaveLength(201);
+  });
+
+  test.for([
+    [1, 1],
+    [150, -1],
+  ])('a gallery from %i on that shows something for any number, but ends', async ([first, step]) => {
+    const site = await serve((request) => {
+      const number = Number(query(request).n);
+      const beside = [number > 1 && number - 1, number < 150 && number + 1].filter(
+        (n) => n && (step > 0 || n < number),
+      );
+      if (number) return page('Photo', [`<img src="/img/${number}.jpg">`, ...beside.map((n) => `/photo.php?n=${n}`)]);
+      return request.url === '/' ? page('Home', [`/photo.php?n=${first}`]) : undefined;
+    });
+    expect((await walk(site.origin)).listed).toHaveLength(151);
+  });
+
+  test('a folder whose first children are all dead ends', async () => {
+    const site = await serve(({ url }) => {
+      if (url === '/jobs')
+        return page(
+          'Jobs',
+          range(40, 1).map((number) => `/jobs/${number}`),
+        );
+      const number = Number(url.slice(6));
+      return number ? page(word(number), [], number <= 15 ? '<meta name="robots" content="none">' : '') : undefined;
+    });
+    expect((await walk(`${site.origin}/jobs`, { concurrency: 1 })).listed).toHaveLength(26);
+  });
+
+  test('an id that is picked at random for each visitor, and selects content', async () => {
+    let visits = 0;
+    const site = await serve((request) => {
+      const { isbn } = query(request);
+      if (isbn) return page(word(isbn));
+      if (request.url !== '/') return page('Pick a book');
+      const featured = 9780000000000 + visits++;
+      return page('Home', [`/book?isbn=${featured}`, `/reviews?isbn=${featured}`]);
+    });
+    expect((await walk(site.origin)).listed).toEqual(['/', '/book?isbn=9780000000000', '/reviews?isbn=9780000000000']);
   });
 
   test('an archive by year, month and day in one script', async () => {

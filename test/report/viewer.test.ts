@@ -20,7 +20,15 @@ const RECORDS = [
 ];
 const SUMMARY = {
   diagnoses: [{ code: 'robots', cause: 'robots.txt blocks the shop', example: at('/shop/'), remedy: 'Remove line 2.' }],
-  traps: [{ pattern: at('/calendar/*'), evidence: 'an endless calendar', example: at('/calendar/2099'), urls: 100 }],
+  traps: [
+    {
+      pattern: at('/calendar/*'),
+      evidence: 'an endless calendar',
+      endless: true,
+      example: at('/calendar/2099'),
+      urls: 100,
+    },
+  ],
   orphans: { live: 1, dead: 0, conclusive: true },
   changes: { added: 1, removed: 0, changed: 0, broken: 0 },
 };

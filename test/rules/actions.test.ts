@@ -12,7 +12,9 @@ test.for(
     /w.php?title=A&action=edit /w.php?title=A&veaction=edit /w.php?title=Special:UserLogout /doku.php?id=a&do=login
     /ucp.php?mode=logout /posting.php?mode=reply&t=1 /?task=user.logout /?action=deleteItem /?route=account/logout
     /?q=node/4/delete /?page=logout /?add-to-cart=12 /cart.php?add=5 /?remove_item=abc /?replytocom=9 /?logout /?del=3
-    /a?_wpnonce=1f /a?csrf_token=x /a?sesskey=Ab3 /git?p=x;action=delete`),
+    /a?_wpnonce=1f /a?csrf_token=x /a?sesskey=Ab3 /git?p=x;action=delete
+    /logout.html /user/logout/3f9a /deletepost.php?id=4 /user.do?method=delete&id=4 /?action=deleteuser /?a=delete&id=4
+    /?fuseaction=cart.addItem /posts/delete/4.html /posts/delete-post/4 /wiki/edit.php?page=Tea /docs/delete.php?file=a.pdf`),
 )('%s is an action', (address) => {
   expect(actionEvidence(address)).toEqual(expect.any(String));
 });
@@ -22,7 +24,8 @@ test.for(
     /manual/en/function.delete.php /wiki/Login /tag/edit /2020/05/delete /security/auth/login/package-summary.html /sql-delete.html
     /watch/123 /watch?v=123 /update/42 /subscribe /subscribe.php /register.php /edit /news/update?id=4 /docs/delete?v=2
     /?action=view&id=4 /?action=history /?mode=list /?do=showDeleted /?title=Delete /?q=how+to+logout /?page=editorial /?edit=0
-    /?edition=2 /?token=BTC /?address=1 /?p=add`),
+    /?edition=2 /?token=BTC /?address=1 /?p=add /?annonce=12 /elections/2020/vote /?action=watch&id=3 /?action=news_update
+    /?attraction=canal-lock /?del=2020-01-01&al=2020-02-01 /marina-del.php?id=3 /?title=Delete&oldid=4 /help/login.html`),
 )('%s is no action', (address) => {
   expect(actionEvidence(address)).toBeUndefined();
 });

@@ -122,3 +122,21 @@ test('the page’s own date serves when the header is only the clock, also behin
     lastmodSource: 'page',
   });
 });
+
+test('a rotating tip is not content, but an edit right beside it is', async () => {
+  let turn = 0;
+  const site = await trackedSite((text) => `<p>${text}</p><p>Tip: ${word(turn++)}</p>`, { dates: {} });
+  expect(await site.moved()).toEqual({});
+  site.texts['/wc'] = 'Rewritten';
+  expect(Object.keys(await site.moved())).toEqual(['/wc']);
+});
+
+test('the same edit on a few pages is no site-wide box, and a teaser is not the content', async () => {
+  const soldOut = new Set();
+  const site = await trackedSite(
+    (_, path) => `<p>${soldOut.has(path) ? 'Sold out' : 'In stock'}</p><aside><article>Teaser</article></aside>`,
+    { dates: {} },
+  );
+  for (const path of PATHS.slice(0, 4)) soldOut.add(path);
+  expect(Object.keys(await site.moved())).toEqual([...soldOut]);
+});

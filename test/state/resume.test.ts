@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { crawl } from '../../src/index.js';
 import { SEEDED } from '../support/arbitraries.js';
-import { CLI, folder, sitewalk, start } from '../support/run.js';
+import { CLI, folder, sitewalk, start, walk } from '../support/run.js';
 import { page, range, redirect, serve, word } from '../support/server.js';
 
 const PAGES = 1500;
@@ -114,4 +114,18 @@ test('the library rejects on abort, and names the file to go on from', async () 
   expect(resumed.summary).toMatchObject({ verdicts: { listed: PAGES + 2 }, changes: null });
   resumed.close();
   expect(site.requests.length).toBeLessThan(site.unbroken + 50);
+});
+
+test('a resumed crawl gets again the cookie that lets it in', async () => {
+  const controller = new AbortController();
+  const site = await serve(({ url, headers }) => {
+    if (url === '/p/20') controller.abort();
+    if (url === '/enter') return { status: 302, headers: { location: '/p/0', 'set-cookie': 'adult=1; Path=/' } };
+    if (!url.startsWith('/p/')) return url === '/' ? page('Home', ['/enter']) : undefined;
+    const number = Number(url.slice(3));
+    return headers.cookie ? page(word(number), number < 40 ? [`/p/${number + 1}`] : []) : redirect('/', 302);
+  });
+  const state = join(folder(), 's.db');
+  await expect(crawl(site.origin, { state, signal: controller.signal })).rejects.toThrow('interrupted');
+  expect((await walk(site.origin, { state })).listed).toHaveLength(42);
 });

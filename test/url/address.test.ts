@@ -26,6 +26,7 @@ test.for([
   ['/a?sid=48213&s=tea&session=keynote', '/a?sid=48213&s=tea&session=keynote'],
   ['/a?order=desc&cat=2&orderby=whatever&sort=price_asc', '/a?cat=2'],
   ['/a?order=primates&dir=images', '/a?order=primates&dir=images'],
+  [`/a?NewsID=${HEX}&sortkey=B`, `/a?NewsID=${HEX}&sortkey=B`],
   ['/files/?C=M;O=A', '/files/'],
   ['/git?p=x;a=log;order=desc', '/git?p=x;a=log'],
   ['/%7ejoe/caf%c3%a9/a^b/50%/[1]', '/~joe/caf%C3%A9/a%5Eb/50%25/%5B1%5D'],

@@ -92,7 +92,8 @@ export class Resources {
       return this.#persist({ ...plain, anonymous: true }, 0);
     }
     const leave = corsLeave(site, headers);
-    if (leave['access-control-allow-methods']) return { status: 204, headers: leave, bytes: 0, sentAt: Date.now() };
+    if (leave['access-control-allow-methods'])
+      return { status: 204, headers: leave, bytes: 0, setsCookie: false, sentAt: Date.now() };
     const reply = await this.#askSite({ ...plain, origin: site, path: local });
     return { ...reply, headers: { ...reply.headers, ...leave } };
   }

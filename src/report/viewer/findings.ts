@@ -95,7 +95,8 @@ function orphanFindings({ records, summary }: Site): Finding[] {
   ];
 }
 
-function upkeepFindings({ summary: { traps }, chains, flagged }: Site): Finding[] {
+function upkeepFindings({ summary, chains, flagged }: Site): Finding[] {
+  const traps = summary.traps.filter(({ endless }) => endless);
   const longChains = [...chains].filter(([, chain]) => chain.length > 2).map(([first]) => first);
   const trapFinding: Finding = {
     tone: 'doubtful',

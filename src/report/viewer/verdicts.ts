@@ -22,7 +22,7 @@ export const MEANINGS: Record<Verdict, [tone: Tone, meaning: string]> = {
   canonicalised: ['moved', 'The page names another address as its main one.'],
   duplicate: ['moved', 'The same page as one at a plainer address.'],
   'soft-404': ['problem', 'A “not found” page that the server passes off as working.'],
-  trap: ['doubtful', 'One of an endless run of addresses, such as a calendar.'],
+  trap: ['doubtful', 'One of an endless or needless run of addresses, such as a calendar.'],
   action: ['omitted', 'Would do something, such as log out or delete. Never requested.'],
   excluded: ['omitted', 'Left out by the settings of this crawl.'],
   'not-a-page': ['omitted', 'An image, archive or other file that a sitemap does not list.'],

@@ -1,0 +1,78 @@
+import { Lander, type Landing } from '../crawl/landing.js';
+import { policyOf } from '../judge/judgement.js';
+import { beginRun } from '../store/history.js';
+import type { Run } from '../store/run.js';
+import { readRun, Store } from '../store/store.js';
+import { Addresses } from '../url/address.js';
+import { counted } from '../words.js';
+import { addressesIn, isUrl, type KnownList, readAnnounced, readKnown } from './known.js';
+import { announceCrawlDelay, type Plan, planRun, readRobotsFile, wantsExtras } from './plan.js';
+import type { Session } from './session.js';
+import type { Settings, Start } from './settings.js';
+import type { StateFile } from './state-file.js';
+import { survey } from './survey.js';
+
+export async function lander({ requester, client, credentials }: Session, settings: Settings): Promise<Lander> {
+  return new Lander(requester, client, { ...settings, credentials, robotsText: await readRobotsFile(settings.robots) });
+}
+
+/** Finds the site and reads the lists of known URLs. Nothing is stored yet. */
+async function prepare(
+  start: Start,
+  session: Session,
+  settings: Settings,
+): Promise<{ landing: Landing; lists: KnownList[] }> {
+  const finder = await lander(session, settings);
+  const lists: KnownList[] = [];
+  // Files come first, so that a bad one costs no request. A URL may need the credentials that finding the site allows.
+  for (const file of settings.known.filter((source) => !isUrl(source)))
+    lists.push(await readKnown(file, settings, session.requester));
+  const landing = await finder.land(start.url, start.schemeTyped);
+  announceCrawlDelay(landing, settings);
+  for (const url of settings.known.filter(isUrl)) lists.push(await readKnown(url, settings, session.requester));
+  return { landing, lists };
+}
+
+/** Stores the start of a run, or takes up an unfinished one. */
+function begin(file: StateFile, { run }: Plan, lists: KnownList[], settings: Settings): Store {
+  const addresses = new Addresses(run.names);
+  file.db.startLogging(!file.isScratch);
+  const store = new Store(file.db);
+  const resumed = beginRun(file.db, run, wantsExtras(settings));
+  store.saveKnown(
+    lists.flatMap((list) => addressesIn(list, addresses, settings.onNotice)).map((address) => store.book.id(address)),
+  );
+  store.saveRun(run);
+  file.hasWork = true;
+  if (resumed) settings.onNotice?.(`Resuming an unfinished crawl that has ${counted(resumed, 'answer')}.`);
+  return store;
+}
+
+/** Crawls the site, and then the known URLs that no link reached. */
+export async function gather(
+  file: StateFile,
+  start: Start,
+  session: Session,
+  settings: Settings,
+): Promise<{ store: Store; run: Run }> {
+  const { requester } = session;
+  const { landing, lists } = await prepare(start, session, settings);
+  let plan = await planRun(landing, session, settings, readRun(file.db)?.tokens ?? []);
+  if (settings.report.length || settings.listOrphans) {
+    const site = { addresses: new Addresses(plan.run.names), policy: policyOf(plan.run), requester };
+    lists.push(...(await readAnnounced(landing.robots.sitemaps, site, settings.onNotice)));
+  }
+  for (;;) {
+    const { run } = plan;
+    const store = begin(file, plan, lists, settings);
+    const token = await survey(store, plan, session, settings, async (crawler) => {
+      await crawler.crawl([store.book.id(run.entrance[0] as string)]);
+      await crawler.crawl(store.known());
+    });
+    if (token === undefined) return { store, run };
+    settings.onNotice?.(
+      `The parameter ${token} differs for each visitor and selects nothing, so it is dropped; --keep-param keeps it.`,
+    );
+    plan = await planRun(landing, session, settings, [...run.tokens, token]);
+  }
+}
