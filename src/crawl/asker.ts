@@ -32,11 +32,10 @@ export interface Asked {
 function validators({ kind, traits, etag, lastModified }: Answer): Record<string, string> | undefined {
   // A 304 might not set the cookie again.
   if (!isReadable(kind) || traits & TRAIT.setsCookie) return undefined;
-  const headers: Record<string, string> = {};
+  // A server that has If-None-Match ignores If-Modified-Since (RFC 9110).
+  if (!etag) return lastModified ? { 'if-modified-since': lastModified } : undefined;
   // Apache adds "-gzip" to an ETag and then fails to recognise it.
-  if (etag) headers['if-none-match'] = etag.endsWith('-gzip"') ? `${etag}, ${etag.replace('-gzip"', '"')}` : etag;
-  if (lastModified) headers['if-modified-since'] = lastModified;
-  return etag || lastModified ? headers : undefined;
+  return { 'if-none-match': etag.endsWith('-gzip"') ? `${etag}, ${etag.replace('-gzip"', '"')}` : etag };
 }
 
 /** Makes the requests that one address takes: conditional at first, and through the server's redirects to itself. */

@@ -149,12 +149,16 @@ export class Explorer {
     const follows = frontier.depth !== this.#policy.settings.maxDepth && this.#follows(traits);
     for (const link of links) {
       const state = frontier.state(linkId(link));
-      if (state >= STATE.refused && !this.#doubted.has(linkId(link))) continue;
+      if (state >= STATE.refused && !this.#isDoubted(linkId(link))) continue;
       const kind = this.#policy.kindOf(linkKind(link));
       if (follows && kind !== LINK.action)
         this.#offer(linkId(link), trail, trail.doubtful || kind === LINK.nofollow, 1);
       else if (state === STATE.unseen) frontier.set(linkId(link), STATE.parked);
     }
+  }
+
+  #isDoubted(id: Id): boolean {
+    return this.#doubted.size > 0 && this.#doubted.has(id);
   }
 
   #clear(id: Id): void {
@@ -165,7 +169,7 @@ export class Explorer {
 
   #offer(id: Id, referrer: Trail | undefined, nofollow: boolean, clicks: 0 | 1): void {
     const { frontier } = this;
-    const vouches = !nofollow && this.#doubted.has(id) && this.#book.address(id) !== referrer?.address;
+    const vouches = !nofollow && this.#isDoubted(id) && this.#book.address(id) !== referrer?.address;
     if (vouches) this.#usualForms.add(formKey(this.#book.address(id)));
     const state = frontier.state(id);
     if (state >= STATE.refused) return;
@@ -175,8 +179,8 @@ export class Explorer {
       return;
     }
     // Of several referrers, the least like a trap counts.
-    if (isNew || (frontier.referrer(id)?.staleHops ?? 0) > (referrer?.staleHops ?? 0))
-      frontier.setReferrer(id, referrer);
+    const hops = referrer?.staleHops ?? 0;
+    if (isNew || (frontier.referrer(id)?.staleHops ?? 0) > hops) frontier.setReferrer(id, referrer);
     if (state === STATE.released && !nofollow) frontier.set(id, STATE.queued);
     else if (isNew || clicks === 0 || (state === STATE.deferred && !nofollow)) {
       frontier.add(id, nofollow && state !== STATE.queued ? STATE.deferred : STATE.queued, clicks);

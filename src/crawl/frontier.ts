@@ -92,7 +92,7 @@ export class Frontier {
       if (batch.length === 0) batch = this.#deferred.splice(0);
     }
     for (const id of batch) if (this.state(id) === STATE.deferred) this.set(id, STATE.released);
-    this.#current = batch.sort((a, b) => (this.#book.address(a) < this.#book.address(b) ? -1 : 1));
+    this.#current = batch.sort(this.#book.compare);
     this.#position = 0;
     return batch.length > 0;
   }

@@ -17,9 +17,19 @@ function instant(year: number, month: number, day: number, time = '00:00', zone 
   return Number.isNaN(sinceMidnight) ? undefined : midnight.getTime() + sinceMidnight;
 }
 
+/** Every response has a Date, and it is the same for a second at a time. */
+const recent = new Map<string, number | undefined>();
+
 /** Milliseconds since the epoch, or undefined for anything that is not an HTTP date. */
 export function parseHttpDate(text: string | undefined): number | undefined {
-  const trimmed = text?.trim();
+  if (text === undefined) return undefined;
+  if (recent.size > 100) recent.clear();
+  if (!recent.has(text)) recent.set(text, readHttpDate(text));
+  return recent.get(text);
+}
+
+function readHttpDate(text: string): number | undefined {
+  const trimmed = text.trim();
   const parts = trimmed && (DAY_FIRST.exec(trimmed) ?? ASCTIME.exec(trimmed))?.groups;
   if (!parts) return undefined;
   let year = Number(parts.year);

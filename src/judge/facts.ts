@@ -55,6 +55,12 @@ export class Facts {
     return (this.#spellings.size > 0 && this.#spellings.get(id)) || this.address(id);
   }
 
+  /** Orders ids as a sitemap lists them. */
+  readonly bySpelling = (a: Id, b: Id): number => {
+    const isRespelt = this.#spellings.size > 0 && (this.#spellings.has(a) || this.#spellings.has(b));
+    return isRespelt ? (this.spelling(a) < this.spelling(b) ? -1 : 1) : this.store.book.compare(a, b);
+  };
+
   url(id: Id): string {
     return this.addresses.url(this.address(id));
   }

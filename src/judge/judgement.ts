@@ -37,7 +37,7 @@ export function judge(store: Store, run: Run, { hreflang }: { hreflang: boolean 
   const { rulings, trapped } = new Verdicts(facts, reach);
   const timeline = new Timeline(facts, reach, rulings);
   const listed = reach.order.filter((id) => rulings.verdict(id) === 'listed');
-  listed.sort((a, b) => (facts.spelling(a) < facts.spelling(b) ? -1 : 1));
+  listed.sort(facts.bySpelling);
   const alternates = hreflang ? judgeAlternates(facts, listed, rulings) : new Map();
   return { facts, reach, rulings, timeline, trapped, listed, alternates, hasKnown: known.length > 0 };
 }

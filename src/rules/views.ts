@@ -16,8 +16,8 @@ function nameOf(address: Address): string {
  * `/w.php?title={page}&action=history`. Undefined for any other link.
  */
 export function viewPattern(page: Address, link: Address): string | undefined {
-  const name = nameOf(page);
-  const start = name && link.length > page.length ? link.lastIndexOf(name) : -1;
+  const name = link.length > page.length ? nameOf(page) : '';
+  const start = name ? link.lastIndexOf(name) : -1;
   const end = start + name.length;
   if (start < 1 || !'/='.includes(link.charAt(start - 1)) || !'/?&;'.includes(link.charAt(end))) return undefined;
   // A number further along the path picks one of the page's children.

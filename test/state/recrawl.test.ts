@@ -25,7 +25,6 @@ test('an unchanged site answers 304, and gives the same bytes', async () => {
   site.requests.length = 0;
   const second = await sitewalk([site.origin, '--state', 's.db'], { cwd });
   expect(site.requests.filter(({ status }) => status === 200).map(({ target }) => target)).toEqual(['/']);
-  expect(site.requests.at(-1).headers['if-modified-since']).toBe('Thu, 02 Jan 2020 03:04:05 GMT');
   expect(second.read('sitemap.xml')).toBe(first);
   expect(second.stderr).toContain('0 added, 0 removed, 0 changed, 0 newly broken\nKept sitemap.xml');
 });

@@ -1,0 +1,92 @@
+const EMPTY = -1;
+
+function grown<Values extends Int32Array | Buffer>(
+  values: Values,
+  make: (length: number) => Values,
+  needed: number,
+): Values {
+  if (needed <= values.length) return values;
+  const larger = make(Math.max(needed, Math.ceil(values.length * 1.5)));
+  larger.set(values);
+  return larger;
+}
+
+const integers = (length: number): Int32Array => new Int32Array(length);
+
+/**
+ * Numbers strings in the order in which they are added. It does a Map's job outside the heap, because V8 lets
+ * garbage grow to several times what the heap holds: a million URLs in a Map cost up to 800 MB at the peak.
+ */
+export class StringTable {
+  size = 0;
+  /** All the strings end to end, in UTF-8. */
+  #bytes: Buffer = Buffer.allocUnsafe(1 << 16);
+  /** Where each string starts, and where the next one will. */
+  #starts = integers(1024);
+  /** Open addressing: a hash and a number for each slot. */
+  #slots = integers(4096).fill(EMPTY);
+
+  get(index: number): string {
+    return this.#bytes.toString('utf8', this.#starts[index], this.#starts[index + 1]);
+  }
+
+  /** Orders two strings by their bytes. */
+  compare(a: number, b: number): number {
+    const bytes = this.#bytes;
+    const [startA, startB] = [this.#starts[a] as number, this.#starts[b] as number];
+    const lengthA = (this.#starts[a + 1] as number) - startA;
+    const lengthB = (this.#starts[b + 1] as number) - startB;
+    for (let offset = 0; offset < lengthA && offset < lengthB; offset++) {
+      const difference = (bytes[startA + offset] as number) - (bytes[startB + offset] as number);
+      if (difference !== 0) return difference;
+    }
+    return lengthA - lengthB;
+  }
+
+  /** A string's number. One that is missing is added if `add` is set, and is otherwise undefined. */
+  numberOf(text: string, add: boolean): number | undefined {
+    // The text is written where it would be added, and compared from there.
+    const start = this.#starts[this.size] as number;
+    this.#bytes = grown(this.#bytes, Buffer.allocUnsafe, start + text.length * 3);
+    this.#starts = grown(this.#starts, integers, this.size + 2);
+    const hash = this.#write(text, start);
+    const slots = this.#slots;
+    let slot = (hash << 1) & (slots.length - 1);
+    for (; slots[slot + 1] !== EMPTY; slot = (slot + 2) & (slots.length - 1)) {
+      if (slots[slot] === hash && this.compare(slots[slot + 1] as number, this.size) === 0) return slots[slot + 1];
+    }
+    if (!add) return undefined;
+    slots[slot] = hash;
+    slots[slot + 1] = this.size++;
+    if (this.size * 3 > slots.length) this.#spread();
+    return this.size - 1;
+  }
+
+  /** Returns the text's hash. */
+  #write(text: string, start: number): number {
+    const bytes = this.#bytes;
+    let hash = 0x1505;
+    let seen = 0;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      bytes[start + index] = code;
+      seen |= code;
+      hash = Math.imul(hash ^ code, 0x01000193);
+    }
+    this.#starts[this.size + 1] = start + (seen < 128 ? text.length : bytes.write(text, start));
+    return hash ^ (hash >>> 15);
+  }
+
+  #spread(): void {
+    const old = this.#slots;
+    const slots = integers(old.length * 2).fill(EMPTY);
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === EMPTY) continue;
+      let slot = ((old[from] as number) << 1) & (slots.length - 1);
+      while (slots[slot + 1] !== EMPTY) slot = (slot + 2) & (slots.length - 1);
+      slots[slot] = old[from] as number;
+      slots[slot + 1] = old[from + 1] as number;
+    }
+    this.#slots = slots;
+  }
+}
