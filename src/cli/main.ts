@@ -42,10 +42,10 @@ export async function main(args: string[]): Promise<number> {
       return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
     }
     if (!(error instanceof SitewalkError)) throw error;
-    terminal.warn([
-      `sitewalk: ${error.message}`,
-      ...(error.state ? resumeAdvice(program.args[0], program.opts(), error.state) : []),
-    ]);
+    terminal.warn(`sitewalk: ${error.message}`.split('\n'));
+    // After a refusal, whoever named the state file needs no reminder of it.
+    const isNews = error.code !== 'refused' || error.state !== program.opts().state;
+    if (error.state && isNews) terminal.warn(resumeAdvice(program.args[0], program.opts(), error.state));
     if (error.code === 'interrupted') return EXIT[signal.reason as 'SIGINT' | 'SIGTERM'];
     return error.code === 'usage' ? EXIT.usage : EXIT.failed;
   }

@@ -1,3 +1,4 @@
+import { describeDiagnosis } from '../judge/diagnose.js';
 import type { Summary } from '../judge/record.js';
 import type { SiteWriteResult } from '../site/site.js';
 import { counted, grouped } from '../words.js';
@@ -39,9 +40,8 @@ export function describeCrawl(summary: Summary, refusal = ''): string[] {
       `Since the last run: ${grouped(added)} added, ${grouped(removed)} removed, ${grouped(changed)} changed, ${grouped(broken)} newly broken`,
     );
   }
-  for (const { cause, example, remedy } of diagnoses) {
-    if (!refusal.includes(cause)) lines.push('', cause, `  Example: ${example}`, `  ${remedy}`);
-  }
+  for (const diagnosis of diagnoses)
+    if (!refusal.includes(diagnosis.cause)) lines.push('', ...describeDiagnosis(diagnosis));
   return lines.at(-1)?.startsWith('  ') ? [...lines, ''] : lines;
 }
 

@@ -59,7 +59,15 @@ function nofollow(site: Case): Finding {
 function foreignCanonicals(site: Case): Finding {
   const [ids, origin] = site.leaving(site.with('canonicalised'), (id) => site.judgement.rulings.standIns.get(id) as Id);
   if (!site.matters(ids)) return undefined;
-  const remedy = `If this is its staging copy, pass --public-url ${origin}; if that is an old name of this site, pass --alias ${origin}.`;
+  const { facts, rulings } = site.judgement;
+  // The public copy may lie in a folder: what its URL has before this page's own path.
+  const page = ids.at(-1) as Id;
+  const [own, canonical] = [
+    facts.address(page).slice(facts.run.names.folder.length),
+    facts.url(rulings.standIns.get(page) as Id),
+  ];
+  const publicUrl = canonical.endsWith(`/${own}`) ? canonical.slice(0, canonical.length - own.length) : origin;
+  const remedy = `If this is its staging copy, pass --public-url ${publicUrl}; if that is an old name of this site, pass --alias ${origin}.`;
   return { ids, cause: `The canonical of ${pages(ids)} is on ${origin}.`, remedy };
 }
 
@@ -222,3 +230,9 @@ export function diagnose(judgement: Judgement): Diagnosis[] {
     : 'If scripts build its menu, pass --render; else name other pages with --known FILE --list-orphans.';
   return [{ code: 'no-links', cause: 'The start page links to no other page of the site.', example, remedy }];
 }
+
+export const describeDiagnosis = ({ cause, example, remedy }: Diagnosis): string[] => [
+  cause,
+  `  Example: ${example}`,
+  `  ${remedy}`,
+];

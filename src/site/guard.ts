@@ -1,4 +1,5 @@
 import { isDenial } from '../fetch/reply.js';
+import { describeDiagnosis } from '../judge/diagnose.js';
 import type { Judgement } from '../judge/judgement.js';
 import type { Summary } from '../judge/record.js';
 import { readPublished } from '../sitemap/published.js';
@@ -66,7 +67,8 @@ export async function findObjection(
   const { stopped } = judgement.facts.run;
   if (listed === 0) {
     const [why] = summary.diagnoses;
-    return `Nothing can be listed, so no sitemap was written. ${why ? `${why.cause} ${why.remedy}` : 'Pass --report report.html to see why.'}`;
+    const reason = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
+    return `Nothing can be listed, so no sitemap was written.\n${reason}`;
   }
   if (force) return undefined;
   const orForce = `or pass --force to write the ${counted(listed, 'URL')} found`;

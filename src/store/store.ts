@@ -15,31 +15,25 @@ const COLUMNS =
 const REPLACE = `ON CONFLICT (id) DO UPDATE SET ${COLUMNS.map((name) => `${name} = excluded.${name}`).join(', ')}`;
 
 type Nullable<T> = T | null;
-type AnswerRow = [
-  visited: number,
+/** The columns that the judge needs, which a replay needs too. */
+const CORE = 'kind, status, traits, target, fingerprint, modified, notes, links';
+type Core = [
   kind: Kind,
   status: number,
   traits: number,
   target: Nullable<Id>,
   fingerprint: number,
   modified: Nullable<number>,
+  notes: Nullable<string>,
+  links: Nullable<Buffer>,
+];
+type AnswerRow = [
+  visited: number,
   fetchedAt: number,
   etag: Nullable<string>,
   lastModified: Nullable<string>,
-  notes: Nullable<string>,
-  links: Nullable<Buffer>,
   shapes: Nullable<Buffer>,
-];
-export type BriefAnswer = [
-  id: Id,
-  kind: Kind,
-  status: number,
-  traits: number,
-  target: Nullable<Id>,
-  fingerprint: number,
-  modified: Nullable<number>,
-  notes: Nullable<string>,
-  links: Nullable<Buffer>,
+  ...Core,
 ];
 
 const json = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
@@ -109,26 +103,12 @@ export class Store {
 
   #load(id: Id): { answer: Answer; current: boolean } | undefined {
     const row = this.db.row<AnswerRow>(
-      `SELECT id IN visits, kind, status, traits, target, fingerprint, modified, fetched_at, etag, last_modified, notes, links, shapes
-       FROM answers WHERE id = ?`,
+      `SELECT id IN visits, fetched_at, etag, last_modified, shapes, ${CORE} FROM answers WHERE id = ?`,
       [id],
     );
     if (!row) return undefined;
-    const [
-      visited,
-      kind,
-      status,
-      traits,
-      target,
-      fingerprint,
-      modified,
-      fetchedAt,
-      etag,
-      lastModified,
-      notes,
-      links,
-      shapes,
-    ] = row;
+    const [visited, fetchedAt, etag, lastModified, shapes, ...core] = row;
+    const [kind, status, traits, target, fingerprint, modified, notes, links] = core;
     const answer: Answer = {
       kind,
       status,
@@ -148,10 +128,8 @@ export class Store {
   }
 
   /** This run's answers, with what the judge needs of each. */
-  answers(): Iterable<BriefAnswer> {
-    return this.db.rows(
-      'SELECT id, kind, status, traits, target, fingerprint, modified, notes, links FROM visits JOIN answers USING (id)',
-    );
+  answers(): Iterable<[id: Id, ...Core]> {
+    return this.db.rows(`SELECT id, ${CORE} FROM visits JOIN answers USING (id)`);
   }
 
   /** How many links this run's answers hold. */

@@ -18,8 +18,8 @@ test.for([
   ['nofollow', inHead('<meta name="robots" content="nofollow">'), /6 URLs.*--ignore nofollow/],
   [
     'off-host-canonical',
-    inHead('<link rel="canonical" href="https://example.com/PATH">'),
-    /--public-url https:\/\/example.com/,
+    inHead('<link rel="canonical" href="https://example.com/v2PATH">'),
+    /--public-url https:\/\/example.com\/v2\/;/,
   ],
   ['off-host-redirect', { '/': redirect('https://example.com/') }, /crawl https:\/\/example.com instead/],
   [
@@ -77,6 +77,7 @@ test('the cause is told once, and also when quiet', async () => {
   const site = await serve(inHead('<meta name="robots" content="noindex">'));
   for (const flags of [[], ['-q']]) {
     const { code, stderr } = await sitewalk([site.origin, ...flags]);
+    expect(stderr).toContain(`  Example: ${site.origin}/\n`);
     expect([code, stderr.match(/says noindex on 7 pages/g).length]).toEqual([1, 1]);
   }
 });
