@@ -13,7 +13,10 @@ import type { StateFile } from './state-file.js';
 import { survey } from './survey.js';
 
 export async function lander({ requester, client, credentials }: Session, settings: Settings): Promise<Lander> {
-  return new Lander(requester, client, { ...settings, credentials, robotsText: await readRobotsFile(settings.robots) });
+  const robotsText = await readRobotsFile(settings.robots);
+  if (robotsText !== undefined && !/allow/i.test(robotsText))
+    settings.onNotice?.(`${settings.robots} holds no rules, so it allows everything.`);
+  return new Lander(requester, client, { ...settings, credentials, robotsText });
 }
 
 /** Finds the site and reads the lists of known URLs. Nothing is stored yet. */

@@ -7,7 +7,7 @@ import { ifPresent, replaceFile } from './files.js';
 import { folderOf, quoted } from './protocol.js';
 import type { Download } from './source.js';
 
-export const INDEXNOW_ENDPOINT = 'https://api.indexnow.org/indexnow';
+const INDEXNOW_ENDPOINT = 'https://api.indexnow.org/indexnow';
 const BATCH_URLS = 10_000;
 const KEY = /^[a-z\d-]{8,128}$/i;
 

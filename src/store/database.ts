@@ -55,6 +55,8 @@ export class Database {
   readonly path: string;
   readonly #db: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();
+  /** A query that was not read to its end holds a lock, until it is started afresh. */
+  readonly #unfinished = new Set<() => unknown>();
   #writing = false;
 
   /** `write` takes the file for this run alone, and `create` also makes it if need be. */
@@ -107,7 +109,11 @@ export class Database {
   *rows<Row extends unknown[]>(sql: string, values: Value[] = []): Generator<Row> {
     try {
       // A statement of its own, so that two passes can overlap.
-      yield* this.#db.prepare(sql).raw().iterate(values) as IterableIterator<Row>;
+      const statement = this.#db.prepare(sql).raw();
+      const rewind = (): unknown => statement.iterate(values);
+      this.#unfinished.add(rewind);
+      yield* statement.iterate(values) as IterableIterator<Row>;
+      this.#unfinished.delete(rewind);
     } catch (error) {
       throw explain(this.path, error);
     }
@@ -128,6 +134,7 @@ export class Database {
   close(): void {
     if (!this.#db.open) return;
     try {
+      for (const rewind of this.#unfinished) rewind();
       if (this.#db.inTransaction) this.#db.exec('ROLLBACK');
       // libsql closes only when its statements are collected, so the log and the lock are given up by hand.
       if (existsSync(`${this.path}-wal`)) this.#db.exec('PRAGMA journal_mode = DELETE');

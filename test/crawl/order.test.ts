@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { writeSitemap } from '../../src/index.js';
-import { hasXmllint, scratch, xmllintAccepts } from '../sitemap/helpers.js';
+import { needXmllint, scratch, xmllintAccepts } from '../sitemap/helpers.js';
 import { hrefs, SEEDED } from '../support/arbitraries.js';
 import { walk } from '../support/run.js';
 import { page, redirect, serve, word } from '../support/server.js';
@@ -76,7 +76,8 @@ test('the order of answers never changes the sitemap, or any verdict outside a t
   await fc.assert(property, { ...SEEDED, endOnFailure: true, numRuns: Number(process.env.PROPERTY_RUNS ?? 40) });
 });
 
-test.skipIf(!hasXmllint)('any link gives a schema-valid loc', async () => {
+test('any link gives a schema-valid loc', async (context) => {
+  needXmllint(context);
   const links = fc
     .sample(hrefs, { ...SEEDED, numRuns: 600 })
     .map((href) => `/p/${href}`.replace(/[&"]/g, (mark) => `&#${mark.charCodeAt(0)};`));

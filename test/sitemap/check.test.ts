@@ -4,10 +4,9 @@ import { expect, test } from 'vitest';
 import { checkSitemap } from '../../src/sitemap/check.js';
 import {
   downloadFrom,
-  hasXmllint,
   index,
   NAMESPACE,
-  NO_XMLLINT,
+  needXmllint,
   pages,
   SITE,
   scratch,
@@ -72,8 +71,8 @@ test.each(SPOILT)('spoilt file %# has one error, on its line', async (from, to, 
   expect(summary(await checkText(GOOD.replace(from, to)))).toEqual([`error ${code} ${line}`]);
 });
 
-test('xmllint agrees on the good file and on every spoilt one', ({ skip }) => {
-  skip(!hasXmllint, NO_XMLLINT);
+test('xmllint agrees on the good file and on every spoilt one', (context) => {
+  needXmllint(context);
   const folder = scratch();
   expect(xmllintAccepts(folder.write('s.xml', GOOD))).toBe(true);
   expect(SPOILT.filter(([from, to]) => xmllintAccepts(folder.write('s.xml', GOOD.replace(from, to))))).toEqual([]);

@@ -46,8 +46,14 @@ export const downloadFrom = (bodies) => async (url) => {
   return Buffer.from(bodies[url]);
 };
 
-export const hasXmllint = spawnSync('xmllint', ['--version']).status === 0;
-export const NO_XMLLINT = 'xmllint is not installed';
+const hasXmllint = spawnSync('xmllint', ['--version']).status === 0;
+
+/** Skips a test, aloud, when there is no xmllint. With SITEWALK_SKIP_NOTHING set, the test runs and fails. */
+export function needXmllint({ skip, task }) {
+  if (hasXmllint || process.env.SITEWALK_SKIP_NOTHING) return;
+  process.stderr.write(`Skipped "${task.name}": xmllint is not installed.\n`);
+  skip();
+}
 
 export function xmllintAccepts(path) {
   const schema = join(import.meta.dirname, '../../node_modules/sitemap/schema/sitemap.xsd');

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { checkSitemap } from '../../src/sitemap/check.js';
 import { checkOutput, writeSitemap, writeSitemapIndex } from '../../src/sitemap/write.js';
-import { hasXmllint, NAMESPACE, NO_XMLLINT, pages, SITE, scratch, valuesOf, xmllintAccepts } from './helpers.js';
+import { NAMESPACE, needXmllint, pages, SITE, scratch, valuesOf, xmllintAccepts } from './helpers.js';
 
 test('entries are written in the order given, with every field', async () => {
   const folder = scratch();
@@ -38,8 +38,8 @@ test.each([
   expect(valuesOf('loc', folder.read('s.xml'))).toEqual([written]);
 });
 
-test('any path gives a file that the schema accepts', async ({ skip }) => {
-  skip(!hasXmllint, NO_XMLLINT);
+test('any path gives a file that the schema accepts', async (context) => {
+  needXmllint(context);
   const output = scratch().path('s.xml');
   const paths = ['binary', 'binary-ascii'].flatMap((unit) =>
     fc.sample(fc.string({ unit }), { seed: 1, numRuns: 1000 }),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import { expect, test } from 'vitest';
 import { demoRoutes } from '../../fixtures/demo-site.js';
-import { why } from '../../src/index.js';
+import { crawl, why } from '../../src/index.js';
 import { folder, locs, ROOT, sitewalk, start, walk } from '../support/run.js';
 import { flatSite, serve } from '../support/server.js';
 
@@ -76,4 +76,14 @@ test('a version-1 file opens whole: for why, offline and a re-crawl', async () =
   const { summary } = await walk('http://demo.test', { state, proxy: proxy.origin });
   expect(summary.changes).toEqual({ added: 0, removed: 0, changed: 0, broken: 0 });
   expect(proxy.requests.filter(({ status }) => status === 304).length).toBeGreaterThan(5);
+});
+
+test('close releases the file, also when the records were not read to their end', async () => {
+  const site = await serve(flatSite(300));
+  const state = join(folder(), 's.db');
+  const crawled = await crawl(site.origin, { state });
+  const [first] = crawled.records();
+  crawled.close();
+  expect(first.verdict).toBe('listed');
+  expect((await sitewalk([site.origin, '--state', state, '-q'])).stderr).toBe('');
 });
