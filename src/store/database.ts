@@ -55,7 +55,7 @@ export class Database {
   readonly path: string;
   readonly #db: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();
-  /** A query that was not read to its end holds a lock, until it is started afresh. */
+  /** A query that was not read to its end holds a lock, and only `get` makes libsql reset it. */
   readonly #unfinished = new Set<() => unknown>();
   #writing = false;
 
@@ -110,7 +110,7 @@ export class Database {
     try {
       // A statement of its own, so that two passes can overlap.
       const statement = this.#db.prepare(sql).raw();
-      const rewind = (): unknown => statement.iterate(values);
+      const rewind = (): unknown => statement.get(values);
       this.#unfinished.add(rewind);
       yield* statement.iterate(values) as IterableIterator<Row>;
       this.#unfinished.delete(rewind);
