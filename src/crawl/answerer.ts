@@ -6,6 +6,7 @@ import type { LinkKind } from '../page/markup.js';
 import type { Readers } from '../page/readers.js';
 import type { AddressBook } from '../store/address-book.js';
 import { type Answer, type Id, isReadable, type Kind, packLink } from '../store/answer.js';
+import { Integers } from '../store/integers.js';
 import { type Address, type Addresses, isWeb } from '../url/address.js';
 import { normaliseEscapes } from '../url/escapes.js';
 import type { Asked, Asker } from './asker.js';
@@ -53,7 +54,7 @@ function echoable(reply: Reply, name: string): string | undefined {
 export class Answerer {
   readonly #parts: AnswererParts;
   /** For each id, the number of the last page that linked to it. */
-  readonly #linkedBy: number[] = [];
+  readonly #linkedBy = new Integers();
   #pages = 0;
 
   constructor(parts: AnswererParts) {
@@ -133,9 +134,8 @@ export class Answerer {
     for (let kind = 0; kind < links.length; kind++) {
       for (const address of links[kind] as Address[]) {
         const id: Id = book.id(address);
-        while (this.#linkedBy.length <= id) this.#linkedBy.push(0);
-        if (this.#linkedBy[id] === page) continue;
-        this.#linkedBy[id] = page;
+        if (this.#linkedBy.at(id) === page) continue;
+        this.#linkedBy.set(id, page);
         packed.push(packLink(id, kind as LinkKind));
       }
     }

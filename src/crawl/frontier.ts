@@ -1,6 +1,7 @@
 import type { Trail } from '../rules/traps.js';
 import type { AddressBook } from '../store/address-book.js';
 import type { Id } from '../store/answer.js';
+import { Integers } from '../store/integers.js';
 
 export const STATE = {
   unseen: 0,
@@ -27,9 +28,9 @@ export class Frontier {
   size = 0;
   readonly #book: AddressBook;
   readonly #layered: boolean;
-  #states = new Uint8Array(1024);
+  readonly #states = new Integers();
   readonly #referrers: (Trail | undefined)[] = [];
-  #current: Id[] = [];
+  #current = new Integers();
   #position = 0;
   #redirected: Id[] = [];
   #deeper: Id[] = [];
@@ -41,17 +42,12 @@ export class Frontier {
   }
 
   state(id: Id): State {
-    return (this.#states[id] ?? STATE.unseen) as State;
+    return this.#states.at(id) as State;
   }
 
   set(id: Id, state: State): void {
-    if (id >= this.#states.length) {
-      const larger = new Uint8Array(id * 2);
-      larger.set(this.#states);
-      this.#states = larger;
-    }
     this.size += Number(isWaiting(state)) - Number(isWaiting(this.state(id)));
-    this.#states[id] = state;
+    this.#states.set(id, state);
   }
 
   /** The trail of the page that led to a waiting URL. */
@@ -74,7 +70,7 @@ export class Frontier {
   /** The next URL of the current batch. The caller gives it a new state. */
   take(): Id | undefined {
     while (this.#position < this.#current.length) {
-      const id = this.#current[this.#position++] as Id;
+      const id = this.#current.at(this.#position++);
       const state = this.state(id);
       if (state === STATE.queued || state === STATE.released) return id;
     }
@@ -92,7 +88,8 @@ export class Frontier {
       if (batch.length === 0) batch = this.#deferred.splice(0);
     }
     for (const id of batch) if (this.state(id) === STATE.deferred) this.set(id, STATE.released);
-    this.#current = batch.sort(this.#book.compare);
+    this.#current = new Integers();
+    for (const id of batch.sort(this.#book.compare)) this.#current.push(id);
     this.#position = 0;
     return batch.length > 0;
   }

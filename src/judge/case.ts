@@ -16,15 +16,15 @@ export class Case {
   readonly judgement: Judgement;
   readonly little: boolean;
   /** The pages that were read. */
-  readonly pages: Id[];
+  readonly pages: Int32Array;
   readonly #byVerdict: Map<Verdict | undefined, Id[]>;
 
   constructor(judgement: Judgement) {
     const { reach, rulings, listed } = judgement;
     this.judgement = judgement;
     this.little = listed.length <= LITTLE;
-    this.pages = reach.order.filter((id) => !reach.orphan[id] && isReadable(reach.kind(id)));
-    const leftOut = reach.order.filter((id) => !reach.orphan[id] && rulings.verdict(id) !== 'listed');
+    this.pages = reach.where((id) => !reach.orphan[id] && isReadable(reach.kind(id)));
+    const leftOut = reach.where((id) => !reach.orphan[id] && rulings.verdict(id) !== 'listed');
     this.#byVerdict = groupBy(leftOut, (id) => rulings.verdict(id));
   }
 

@@ -106,14 +106,14 @@ function loginWall(site: Case): Finding {
   const sent = site.with('redirect').filter((id) => isLogin(reach.landing(id).id));
   if (site.matters(sent))
     return { ids: sent, cause: `The site redirects ${urls(sent)} to a login page.`, remedy: CREDENTIALS };
-  const forms = site.little ? site.pages.slice(0, 1).filter((id) => facts.has(id, TRAIT.passwordField)) : [];
+  const forms = site.little ? [...site.pages.slice(0, 1)].filter((id) => facts.has(id, TRAIT.passwordField)) : [];
   return { ids: forms, cause: 'The start page is a login form.', remedy: CREDENTIALS };
 }
 
 function scripts(site: Case): Finding {
   const { facts } = site.judgement;
   const isUnexplained = site.little && site.with('nofollow').length === 0 && !facts.run.reading.render;
-  const ids = isUnexplained ? site.pages.slice(0, 1).filter((id) => facts.has(id, TRAIT.shell)) : [];
+  const ids = isUnexplained ? [...site.pages.slice(0, 1)].filter((id) => facts.has(id, TRAIT.shell)) : [];
   return {
     ids,
     cause: 'The start page is an empty shell that scripts fill in.',
@@ -122,7 +122,7 @@ function scripts(site: Case): Finding {
 }
 
 function hashRoutes(site: Case): Finding {
-  const ids = site.little ? site.pages.filter((id) => site.judgement.facts.has(id, TRAIT.hashRoutes)) : [];
+  const ids = site.little ? [...site.pages].filter((id) => site.judgement.facts.has(id, TRAIT.hashRoutes)) : [];
   const cause = 'The site’s routes come after #, and a sitemap cannot list those.';
   return { ids, cause, remedy: 'Switch its router to real paths (the History API).' };
 }

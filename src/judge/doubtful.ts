@@ -10,7 +10,7 @@ import { type Reach, WAY } from './reach.js';
  */
 export function findDoubtful(facts: Facts, reach: Reach): Set<Id> {
   if (!reach.hasNofollowLinks) return new Set();
-  const followed = reach.order.filter((id) => reach.way[id] === WAY.followed && !reach.refusals[id]);
+  const followed = [...reach.order].filter((id) => reach.way[id] === WAY.followed && !reach.refusals[id]);
   const doubtful = new Set(followed.filter((id) => facts.address(id).includes('?') && reach.referrer[id] !== NONE));
   const usualForms = new Set<string>();
   const trust = (id: Id, trusted: Id[]): void => {

@@ -9,9 +9,9 @@ import type { Rulings } from './rulings.js';
 const MAX_COMPARED = 200;
 
 /** Groups of listed pages with the same content. Sorting first spares a map entry for every unique page. */
-function equalPages(facts: Facts, listed: Id[]): Iterable<Id[]> {
+function equalPages(facts: Facts, listed: Int32Array): Iterable<Id[]> {
   const fingerprintOf = (id: Id): number => facts.fingerprint[id] as number;
-  const sorted = Float64Array.from(listed, fingerprintOf).sort();
+  const sorted = new Float64Array(listed.length).map((_, index) => fingerprintOf(listed[index] as Id)).sort();
   const shared = new Set(sorted.filter((fingerprint, index) => fingerprint !== 0 && fingerprint === sorted[index + 1]));
   return groupBy(
     listed.filter((id) => shared.has(fingerprintOf(id))),
@@ -44,7 +44,7 @@ function mergeVariants(facts: Facts, rulings: Rulings, ids: Id[]): void {
 
 /** Merges equal pages whose URLs are variants of each other, and flags the other equal ones. */
 export function judgeDuplicates(facts: Facts, reach: Reach, rulings: Rulings): void {
-  const listed = reach.order.filter((id) => rulings.verdict(id) === 'listed');
+  const listed = reach.where((id) => rulings.verdict(id) === 'listed');
   for (const group of equalPages(facts, listed)) {
     group.sort(
       (a, b) => Number(reach.orphan[a]) - Number(reach.orphan[b]) || byPlainness(facts.address(a), facts.address(b)),

@@ -6,7 +6,7 @@ import type { Rulings } from './rulings.js';
 export type Alternates = Map<Id, { hreflang: string; id: Id }[]>;
 
 /** Each listed page's language versions, itself included. Those that are not listed or not mutual are flagged instead. */
-export function judgeAlternates(facts: Facts, listed: readonly Id[], rulings: Rulings): Alternates {
+export function judgeAlternates(facts: Facts, listed: Iterable<Id>, rulings: Rulings): Alternates {
   const { store, addresses } = facts;
   const stated: Alternates = new Map();
   for (const page of listed) {

@@ -19,7 +19,7 @@ export interface Judgement {
   timeline: Timeline;
   trapped: Map<Id, Cut>;
   /** In the sitemap's order. */
-  listed: Id[];
+  listed: Int32Array;
   /** Empty unless asked for. */
   alternates: Alternates;
   hasKnown: boolean;
@@ -36,7 +36,7 @@ export function judge(store: Store, run: Run, { hreflang }: { hreflang: boolean 
   const reach = new Reach(facts, known);
   const { rulings, trapped } = new Verdicts(facts, reach);
   const timeline = new Timeline(facts, reach, rulings);
-  const listed = reach.order.filter((id) => rulings.verdict(id) === 'listed');
+  const listed = reach.where((id) => rulings.verdict(id) === 'listed');
   listed.sort(facts.bySpelling);
   const alternates = hreflang ? judgeAlternates(facts, listed, rulings) : new Map();
   return { facts, reach, rulings, timeline, trapped, listed, alternates, hasKnown: known.length > 0 };

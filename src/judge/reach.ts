@@ -2,6 +2,7 @@ import { MAX_REDIRECTS } from '../fetch/reply.js';
 import { LINK } from '../page/markup.js';
 import type { Refusal } from '../rules/policy.js';
 import { type Id, isReadable, type Kind, linkId, linkKind } from '../store/answer.js';
+import { Integers } from '../store/integers.js';
 import { type Facts, NONE } from './facts.js';
 
 /** The best way by which a URL was seen. */
@@ -16,7 +17,7 @@ export interface ChainEnd {
 /** The shortest click path to every URL. It walks links in page order, so the order of answers does not matter. */
 export class Reach {
   /** Every URL that was seen, nearest first. */
-  readonly order: Id[] = [];
+  readonly order: Int32Array;
   readonly way: Uint8Array;
   readonly depth: Int32Array;
   readonly referrer: Int32Array;
@@ -26,6 +27,7 @@ export class Reach {
   readonly refusals: (Refusal | undefined)[];
   hasNofollowLinks = false;
   readonly #facts: Facts;
+  readonly #seen = new Integers();
 
   constructor(facts: Facts, known: readonly Id[]) {
     const { size, run, store } = facts;
@@ -37,9 +39,18 @@ export class Reach {
     this.orphan = new Uint8Array(size);
     this.refusals = new Array(size).fill(undefined);
     this.#walk(run.entrance.slice(0, 1).flatMap((address) => store.book.find(address) ?? []));
-    const linked = this.order.length;
+    const linked = this.#seen.length;
     this.#walk(known);
-    for (const id of this.order.slice(linked)) this.orphan[id] = 1;
+    this.order = this.#seen.view();
+    for (const id of this.order.subarray(linked)) this.orphan[id] = 1;
+  }
+
+  /** The URLs that pass a test, nearest first. Unlike `filter`, it leaves no garbage on the heap. */
+  where(test: (id: Id) => boolean): Int32Array {
+    const ids = new Integers();
+    for (let index = 0; index < this.order.length; index++)
+      if (test(this.order[index] as Id)) ids.push(this.order[index] as Id);
+    return ids.view();
   }
 
   /** The kind of a URL's answer, if the rules let it be requested. */
@@ -64,16 +75,16 @@ export class Reach {
   }
 
   #walk(roots: readonly Id[]): void {
-    const { order } = this;
+    const order = this.#seen;
     const first = order.length;
     for (const id of roots) this.#arrive(id, NONE, 0);
     for (let start = first, depth = 0; start < order.length; depth++) {
       // Redirects and canonicals add nothing, so all of a level's are taken before any of its links.
-      for (let index = start; index < order.length; index++) this.#takeTarget(order[index] as Id, depth);
+      for (let index = start; index < order.length; index++) this.#takeTarget(order.at(index), depth);
       const end = order.length;
-      for (; start < end; start++) this.#takeLinks(order[start] as Id, depth + 1);
+      for (; start < end; start++) this.#takeLinks(order.at(start), depth + 1);
     }
-    for (const id of order.slice(first)) this.#noteUnfollowed(id);
+    for (const id of order.view().subarray(first)) this.#noteUnfollowed(id);
   }
 
   #takeTarget(id: Id, depth: number): void {
@@ -106,7 +117,7 @@ export class Reach {
     this.referrer[id] = referrer;
     this.refusals[id] = policy.refusal(this.#facts.address(id));
     if (depth > maxDepth) this.refusals[id] ??= { verdict: 'limit', detail: `it lies beyond --max-depth ${maxDepth}` };
-    this.order.push(id);
+    this.#seen.push(id);
   }
 
   #noteUnfollowed(id: Id): void {

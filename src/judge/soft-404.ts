@@ -12,13 +12,13 @@ export function judgeSoft404s(facts: Facts, reach: Reach, home: Home, rulings: R
   if (!policy.obeys('soft-404') || !run.reading.hasMissingPage) return;
   const first = store.book.find(run.entrance.at(-1) ?? '/');
   const start = first === undefined ? undefined : reach.landing(first).id;
-  const pages = reach.order.filter((id) => reach.kind(id) === 'page');
+  const pages = reach.where((id) => reach.kind(id) === 'page');
   // Missing paths may be sent to a real page, such as a search form. It is real if the site links to it.
   const landing = store.book.find(run.missingLanding ?? '');
   const names = new Set(
     landing === undefined
       ? []
-      : reach.order.filter(
+      : reach.where(
           (id) => reach.landing(id).id === landing && stemOf(facts.address(id)) === stemOf(facts.address(landing)),
         ),
   );

@@ -32,7 +32,7 @@ export class Timeline {
   constructor(facts: Facts, reach: Reach, rulings: Rulings) {
     this.lastmod = new Uint32Array(facts.size);
     this.#sources = new Uint8Array(facts.size);
-    const read = reach.order.filter((id) => isReadable(reach.kind(id)));
+    const read = reach.where((id) => isReadable(reach.kind(id)));
     for (const id of read)
       this.#date(id, facts.modified[id] as number, facts.has(id, TRAIT.datedByPage) ? 'page' : 'header');
     if (facts.run.hasBaseline) this.#compare(facts, reach, rulings, findEdits(facts, read.length));

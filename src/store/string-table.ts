@@ -1,17 +1,6 @@
+import { Integers } from './integers.js';
+
 const EMPTY = -1;
-
-function grown<Values extends Int32Array | Buffer>(
-  values: Values,
-  make: (length: number) => Values,
-  needed: number,
-): Values {
-  if (needed <= values.length) return values;
-  const larger = make(Math.max(needed, Math.ceil(values.length * 1.5)));
-  larger.set(values);
-  return larger;
-}
-
-const integers = (length: number): Int32Array => new Int32Array(length);
 
 /**
  * Numbers strings in the order in which they are added. It does a Map's job outside the heap, because V8 lets
@@ -22,20 +11,20 @@ export class StringTable {
   /** All the strings end to end, in UTF-8. */
   #bytes: Buffer = Buffer.allocUnsafe(1 << 16);
   /** Where each string starts, and where the next one will. */
-  #starts = integers(1024);
+  readonly #starts = new Integers();
   /** Open addressing: a hash and a number for each slot. */
-  #slots = integers(4096).fill(EMPTY);
+  #slots = new Int32Array(4096).fill(EMPTY);
 
   get(index: number): string {
-    return this.#bytes.toString('utf8', this.#starts[index], this.#starts[index + 1]);
+    return this.#bytes.toString('utf8', this.#starts.at(index), this.#starts.at(index + 1));
   }
 
   /** Orders two strings by their bytes. */
   compare(a: number, b: number): number {
     const bytes = this.#bytes;
-    const [startA, startB] = [this.#starts[a] as number, this.#starts[b] as number];
-    const lengthA = (this.#starts[a + 1] as number) - startA;
-    const lengthB = (this.#starts[b + 1] as number) - startB;
+    const [startA, startB] = [this.#starts.at(a), this.#starts.at(b)];
+    const lengthA = this.#starts.at(a + 1) - startA;
+    const lengthB = this.#starts.at(b + 1) - startB;
     for (let offset = 0; offset < lengthA && offset < lengthB; offset++) {
       const difference = (bytes[startA + offset] as number) - (bytes[startB + offset] as number);
       if (difference !== 0) return difference;
@@ -46,9 +35,13 @@ export class StringTable {
   /** A string's number. One that is missing is added if `add` is set, and is otherwise undefined. */
   numberOf(text: string, add: boolean): number | undefined {
     // The text is written where it would be added, and compared from there.
-    const start = this.#starts[this.size] as number;
-    this.#bytes = grown(this.#bytes, Buffer.allocUnsafe, start + text.length * 3);
-    this.#starts = grown(this.#starts, integers, this.size + 2);
+    const start = this.#starts.at(this.size);
+    const needed = start + text.length * 3;
+    if (needed > this.#bytes.length) {
+      const larger = Buffer.allocUnsafe(needed * 2);
+      this.#bytes.copy(larger, 0, 0, start);
+      this.#bytes = larger;
+    }
     const hash = this.#write(text, start);
     const slots = this.#slots;
     let slot = (hash << 1) & (slots.length - 1);
@@ -73,13 +66,13 @@ export class StringTable {
       seen |= code;
       hash = Math.imul(hash ^ code, 0x01000193);
     }
-    this.#starts[this.size + 1] = start + (seen < 128 ? text.length : bytes.write(text, start));
+    this.#starts.set(this.size + 1, start + (seen < 128 ? text.length : bytes.write(text, start)));
     return hash ^ (hash >>> 15);
   }
 
   #spread(): void {
     const old = this.#slots;
-    const slots = integers(old.length * 2).fill(EMPTY);
+    const slots = new Int32Array(old.length * 2).fill(EMPTY);
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === EMPTY) continue;
       let slot = ((old[from] as number) << 1) & (slots.length - 1);

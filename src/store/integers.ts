@@ -1,0 +1,28 @@
+/** A growing list of 32-bit integers outside the heap. What was never set is 0. */
+export class Integers {
+  length = 0;
+  #values = new Int32Array(1024);
+
+  at(index: number): number {
+    return index < this.length ? (this.#values[index] as number) : 0;
+  }
+
+  set(index: number, value: number): void {
+    if (index >= this.#values.length) {
+      const larger = new Int32Array(index * 2);
+      larger.set(this.#values);
+      this.#values = larger;
+    }
+    this.#values[index] = value;
+    if (index >= this.length) this.length = index + 1;
+  }
+
+  push(value: number): void {
+    this.set(this.length, value);
+  }
+
+  /** The values, without a copy. */
+  view(): Int32Array {
+    return this.#values.subarray(0, this.length);
+  }
+}
