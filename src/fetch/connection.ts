@@ -7,7 +7,6 @@ import { type Pin, pinnedLookup, proxyFor } from './route.js';
 
 // Importing a CommonJS package makes Node scan it for exports first, which adds a third to undici's load time.
 const require = createRequire(import.meta.url);
-const { Pool, ProxyAgent }: typeof import('undici') = require('undici');
 
 /** What Chrome allows. */
 const MAX_HEADER_BYTES = 256 * 1024;
@@ -34,6 +33,8 @@ export class Connection {
   #lenientAgent?: http.Agent;
 
   constructor(origin: string, settings: ConnectionSettings) {
+    // Loaded here, so that what makes no request does not wait for it.
+    const { Pool, ProxyAgent }: typeof import('undici') = require('undici');
     this.#origin = new URL(origin);
     this.#originText = origin;
     this.proxy = proxyFor(this.#origin, settings.proxy);

@@ -10,7 +10,8 @@ const START_AFTER_MS = 25;
 const BUSY_SHARE = 0.15;
 /** With this much waiting for the thread, pages are read here, so that both cores stay busy. */
 const BACKLOG_BYTES = 1024 * 1024;
-const BACKLOG_PAGES = 256;
+/** It gets a few pages however large they are, or it would stand idle while one is read here. */
+const BACKLOG_PAGES = { least: 4, most: 256 };
 const BATCH_BYTES = 128 * 1024;
 /** A larger page is read here, or both threads could hold one at once. */
 const MAX_SHARED_BYTES = 8 * 1024 * 1024;
@@ -40,7 +41,9 @@ export class Readers {
   }
 
   read(source: Source): PageFacts | Promise<PageFacts> {
-    const hasRoom = this.#backlogBytes < BACKLOG_BYTES && this.#sent.length < BACKLOG_PAGES;
+    const waiting = this.#sent.length + this.#unsent.length;
+    const hasRoom =
+      waiting < BACKLOG_PAGES.least || (this.#backlogBytes < BACKLOG_BYTES && waiting < BACKLOG_PAGES.most);
     if (this.#ready && hasRoom && source.body.length < MAX_SHARED_BYTES) return this.#share(source);
     if (this.#worker) return this.#reader.read(source);
     const start = performance.now();

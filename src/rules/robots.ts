@@ -22,6 +22,31 @@ function productToken(userAgent: string): string {
   return (/compatible; *([\w-]+)/.exec(userAgent)?.[1] ?? /^[\w-]*/.exec(userAgent)?.[0] ?? '').toLowerCase();
 }
 
+const KEY_LENGTH = 6;
+
+/** Tells whether a path holds any of many texts, in a time that hardly depends on how many. */
+class Clues {
+  readonly #short = new Set<string>();
+  readonly #byEnding = new Map<string, string[]>();
+
+  constructor(texts: string[]) {
+    for (const text of new Set(texts)) {
+      const key = text.slice(-KEY_LENGTH);
+      if (text.length < KEY_LENGTH) this.#short.add(text);
+      else if (this.#byEnding.has(key)) this.#byEnding.get(key)?.push(text);
+      else this.#byEnding.set(key, [text]);
+    }
+  }
+
+  areIn(path: string): boolean {
+    for (const text of this.#short) if (path.includes(text)) return true;
+    for (let end = KEY_LENGTH; end <= path.length; end++) {
+      if (this.#byEnding.get(path.slice(end - KEY_LENGTH, end))?.some((text) => path.endsWith(text, end))) return true;
+    }
+    return false;
+  }
+}
+
 /** The rules of one robots.txt, as they apply to us. */
 export class Robots {
   readonly sitemaps: string[];
@@ -29,7 +54,7 @@ export class Robots {
   readonly crawlDelaySeconds: number;
   readonly #rules: RobotsRule[];
   /** The longest literal part of each Disallow. A path with none of them needs no matching. */
-  readonly #clues: string[];
+  readonly #clues: Clues;
   #matcher?: Matcher;
 
   constructor(text: string, userAgent: string) {
@@ -44,14 +69,14 @@ export class Robots {
     this.#rules = rules;
     const longest = (rule: RobotsRule): string =>
       piecesOf(rule.pattern).reduce((a, b) => (b.length > a.length ? b : a));
-    this.#clues = [...new Set(rules.filter((rule) => !rule.allow).map(longest))];
+    this.#clues = new Clues(rules.filter((rule) => !rule.allow).map(longest));
   }
 
   /** The rule that forbids a path and query, if one does. */
   forbids(target: string): RobotsRule | undefined {
-    if (this.#clues.length === 0 || target === '/robots.txt') return undefined;
+    if (this.#rules.length === 0 || target === '/robots.txt') return undefined;
     const path = literal(target);
-    if (!this.#clues.some((clue) => path.includes(clue))) return undefined;
+    if (!this.#clues.areIn(path)) return undefined;
     this.#matcher ??= this.#compile();
     const rule = this.#rules[this.#matcher.getMatchingLineNumber(CARRIER + path) - 2];
     return rule?.allow ? undefined : rule;

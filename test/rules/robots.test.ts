@@ -24,6 +24,10 @@ test.for([
   ['/', '/robots.txt', false],
   ['*.bak$', '/a.bak', true],
   ['/$', '/a', false],
+  ['/*/private/*.pdf$', '/a/private/b.pdf', true],
+  ['/*/private/*.pdf$', '/a/private/b.html', false],
+  ['/admin', '/admin', true],
+  ['*', '/a', true],
 ])('Disallow: %s on %s is %s', ([rule, target, blocked]) => {
   expect(forbids(`User-agent: *\nDisallow: ${rule}`, target)).toBe(blocked);
 });
