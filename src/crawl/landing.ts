@@ -1,7 +1,7 @@
 import { SitewalkError } from '../errors.js';
 import type { HttpClient } from '../fetch/http.js';
 import { type Failure, isRedirect, locationOf, MAX_REDIRECTS, type Reply } from '../fetch/reply.js';
-import { parseLinkHeader, parseRefresh } from '../page/directives.js';
+import { parseLinkHeader, refreshesOf } from '../page/directives.js';
 import type { Markup } from '../page/markup.js';
 import type { Ignorable } from '../rules/policy.js';
 import { Robots } from '../rules/robots.js';
@@ -46,12 +46,15 @@ function isMove(from: URL, to: URL): boolean {
 }
 
 /** Where a page sends the visitor at once, by its status or by a refresh. */
+const baseOf = (url: URL, markup: Markup | undefined): string => (URL.parse(markup?.base ?? '', url.href) ?? url).href;
+
 export function redirectOf({ url, reply, markup }: Hop): URL | null {
   if (!reply) return null;
   if (isRedirect(reply.status)) return locationOf(reply, url.href);
-  const refreshes = markup?.refreshes.filter(({ inNoscript }) => !inNoscript).map(({ content }) => content) ?? [];
-  const refresh = [...(signalsOf(reply.headers)?.refresh ?? []), ...refreshes].map(parseRefresh).find(Boolean);
-  const target = reply.status === 200 && refresh?.seconds === 0 ? URL.parse(refresh.href, url.href) : null;
+  const refreshes =
+    reply.status === 200 ? refreshesOf(signalsOf(reply.headers)?.refresh ?? [], markup?.refreshes ?? []) : [];
+  const refresh = refreshes.find((one) => one.isRedirect);
+  const target = refresh ? URL.parse(refresh.href, refresh.inHeader ? url.href : baseOf(url, markup)) : null;
   return target?.href.split('#')[0] === url.href.split('#')[0] ? null : target;
 }
 
@@ -60,7 +63,7 @@ function canonicalOf({ url, reply, markup }: Hop): URL | null {
     rels.includes('canonical'),
   );
   const href = markup?.canonicals[0] ?? inHeader?.href;
-  return href ? URL.parse(href, url.href) : null;
+  return href ? URL.parse(href, markup?.canonicals.length ? baseOf(url, markup) : url.href) : null;
 }
 
 /** Finds the site: follows the start URL to where it lands, under each origin's robots.txt. */

@@ -40,6 +40,36 @@ export function parseRefresh(content: string): Refresh | undefined {
   return { seconds: Number(seconds), href: (quote ? (target.split(quote)[1] ?? '') : target).trim() };
 }
 
+/** A refresh that a visitor may meet. An instant one is a redirect, unless it is only for visitors without scripts. */
+export interface PageRefresh {
+  href: string;
+  isRedirect: boolean;
+  /** A header's URL is not read against the base element. */
+  inHeader: boolean;
+}
+
+/** The first valid refresh wins, so those after it are left out. */
+export function refreshesOf(
+  headers: readonly string[],
+  metas: readonly { content: string; inNoscript: boolean }[],
+): PageRefresh[] {
+  const refreshes: PageRefresh[] = [];
+  for (const [index, { content, inNoscript }] of [
+    ...headers.map((line) => ({ content: line, inNoscript: false })),
+    ...metas,
+  ].entries()) {
+    const refresh = parseRefresh(content);
+    if (refresh?.href)
+      refreshes.push({
+        href: refresh.href,
+        isRedirect: refresh.seconds === 0 && !inNoscript,
+        inHeader: index < headers.length,
+      });
+    if (refresh && !inNoscript) break;
+  }
+  return refreshes;
+}
+
 /** The entries of Link headers that describe the response itself (RFC 8288). */
 export function parseLinkHeader(lines: readonly string[]): { href: string; rels: string[]; hreflang?: string }[] {
   return [...lines.join(',').matchAll(/<([^<>]*)>((?:"[^"]*"|[^,"<])*)/g)].flatMap(([, href = '', parameters = '']) => {

@@ -3,7 +3,7 @@ import { LinkResolver } from '../url/resolver.js';
 import { collect } from './collector.js';
 import { contentOf } from './content.js';
 import { decode, encodingOf } from './decode.js';
-import { isHeeded, parseLinkHeader, parseRefresh, restrictionsOf } from './directives.js';
+import { isHeeded, parseLinkHeader, refreshesOf, restrictionsOf } from './directives.js';
 import { type Extras, type PageFacts, TRAIT } from './facts.js';
 import { PageLinks } from './links.js';
 import { LINK, type Markup } from './markup.js';
@@ -164,18 +164,12 @@ function readRestrictions({ source, markup, facts }: Reading): void {
   if (header.nofollow) facts.traits |= TRAIT.headerNofollow;
 }
 
-/** The first valid refresh wins. An instant one is a redirect, unless it is only for visitors without scripts. */
 function readRefresh({ source, markup, links, headerLinks, facts }: Reading): void {
-  const inHeaders = (source.signals?.refresh ?? []).map((content) => ({ content, inNoscript: false }));
-  for (const [index, { content, inNoscript }] of [...inHeaders, ...markup.refreshes].entries()) {
-    const refresh = parseRefresh(content);
-    if (!refresh) continue;
-    const target = refresh.href ? (index < inHeaders.length ? headerLinks : links).address(refresh.href) : undefined;
-    if (target !== undefined && target !== source.address) {
-      if (refresh.seconds === 0 && !inNoscript) facts.redirect = target;
-      else facts.links[LINK.plain].push(target);
-    }
-    if (!inNoscript) return;
+  for (const { href, isRedirect, inHeader } of refreshesOf(source.signals?.refresh ?? [], markup.refreshes)) {
+    const target = (inHeader ? headerLinks : links).address(href);
+    if (target === undefined || target === source.address) continue;
+    if (isRedirect) facts.redirect = target;
+    else facts.links[LINK.plain].push(target);
   }
 }
 

@@ -222,3 +222,12 @@ describe('soft 404s', () => {
     expect((await walk(site.origin)).verdicts).toEqual({ '/': 'listed', '/hours': 'listed', '/gone': 'soft-404' });
   });
 });
+
+test('the start page’s refresh is read against its base', async () => {
+  const site = await serve({
+    '/': '<base href="/en/"><meta http-equiv="refresh" content="0;url=home">',
+    '/en/home': page('Home'),
+  });
+  expect((await walk(site.origin)).summary.site).toBe(`${site.origin}/en/home`);
+  expect(site.targets()).not.toContain('/home');
+});
