@@ -6,7 +6,6 @@ import type { Markup } from '../page/markup.js';
 import type { Ignorable } from '../rules/policy.js';
 import { Robots } from '../rules/robots.js';
 import { areTwins, isWeb } from '../url/address.js';
-import { normaliseEscapes } from '../url/escapes.js';
 import { requestFor, unreachable } from './download.js';
 import type { Requester } from './requester.js';
 import { fetchRobots } from './robots-file.js';
@@ -157,7 +156,7 @@ export class Lander {
     const { robots } = await this.#rulesOf(url.origin);
     this.#wasSecure ||= url.protocol === 'https:';
     const request = requestFor(url, 'pages');
-    if (!this.#settings.ignore.includes('robots') && robots.forbids(normaliseEscapes(request.path))) return { url };
+    if (!this.#settings.ignore.includes('robots') && robots.forbids(request.path)) return { url };
     // Once a URL has been secure, even an origin that was trusted before gets no credentials in the clear.
     if (this.#wasSecure && url.protocol === 'http:') this.#client.distrust(url.origin);
     const reply = await this.#requester.get(request);

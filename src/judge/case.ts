@@ -1,8 +1,8 @@
+import { groupBy } from '../group.js';
 import { viewPattern } from '../rules/views.js';
 import { type Id, isReadable } from '../store/answer.js';
 import { isOnSite } from '../url/address.js';
 import { NONE } from './facts.js';
-import { groupBy } from './group.js';
 import type { Judgement } from './judgement.js';
 import type { Verdict } from './record.js';
 

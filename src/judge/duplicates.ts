@@ -1,7 +1,7 @@
+import { groupBy } from '../group.js';
 import { byPlainness, parameterSet, stemOf } from '../rules/variants.js';
 import type { Id } from '../store/answer.js';
 import type { Facts } from './facts.js';
-import { groupBy } from './group.js';
 import type { Reach } from './reach.js';
 import type { Rulings } from './rulings.js';
 

@@ -1,11 +1,10 @@
 import { downloader } from '../crawl/download.js';
 import { judge } from '../judge/judgement.js';
-import { isDead } from '../judge/rulings.js';
+import { isWebUrl } from '../sitemap/address.js';
 import type { CheckResult, Problem } from '../sitemap/check.js';
 import { Store } from '../store/store.js';
 import { Addresses } from '../url/address.js';
 import { lander } from './gather.js';
-import { isUrl } from './known.js';
 import { type Given, OPTION_GROUPS, type Option } from './options.js';
 import { planRun } from './plan.js';
 import { openSession, type Session } from './session.js';
@@ -56,7 +55,7 @@ async function checkLive(
       const id = ids[index] as number;
       const verdict = rulings.verdict(id);
       // A file of any type may be in a sitemap, and a URL that we dare not request may be fine.
-      const isDoubt = !isDead(verdict) && ['not-a-page', 'duplicate', 'action', 'too-large'].includes(verdict ?? '');
+      const isDoubt = ['not-a-page', 'duplicate', 'action', 'too-large'].includes(verdict ?? '');
       const message = `${url} is ${verdict}: ${rulings.detail(id)}.`;
       return verdict === 'listed'
         ? []
@@ -76,7 +75,7 @@ export async function check(source: string, options: CheckOptions = {}): Promise
   const { live } = settle(CHECK_OPTIONS, given);
   const { live: _, ...rest } = options;
   const settings = settingsOf(rest);
-  const start = isUrl(source) ? startOf(source) : undefined;
+  const start = isWebUrl(source) ? startOf(source) : undefined;
   const { checkSitemap } = await import('../sitemap/check.js');
   const session = await openSession(settings, start?.login, () => undefined);
   try {

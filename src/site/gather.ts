@@ -1,11 +1,12 @@
 import { Lander, type Landing } from '../crawl/landing.js';
 import { policyOf } from '../judge/judgement.js';
+import { isWebUrl } from '../sitemap/address.js';
 import { beginRun } from '../store/history.js';
 import type { Run } from '../store/run.js';
 import { readRun, Store } from '../store/store.js';
 import { Addresses } from '../url/address.js';
 import { counted } from '../words.js';
-import { addressesIn, isUrl, type KnownList, readAnnounced, readKnown } from './known.js';
+import { addressesIn, type KnownList, readAnnounced, readKnown } from './known.js';
 import { announceCrawlDelay, type Plan, planRun, readRobotsFile, wantsExtras } from './plan.js';
 import type { Session } from './session.js';
 import type { Settings, Start } from './settings.js';
@@ -28,11 +29,11 @@ async function prepare(
   const finder = await lander(session, settings);
   const lists: KnownList[] = [];
   // Files come first, so that a bad one costs no request. A URL may need the credentials that finding the site allows.
-  for (const file of settings.known.filter((source) => !isUrl(source)))
+  for (const file of settings.known.filter((source) => !isWebUrl(source)))
     lists.push(await readKnown(file, settings, session.requester));
   const landing = await finder.land(start.url, start.schemeTyped);
   announceCrawlDelay(landing, settings);
-  for (const url of settings.known.filter(isUrl)) lists.push(await readKnown(url, settings, session.requester));
+  for (const url of settings.known.filter(isWebUrl)) lists.push(await readKnown(url, settings, session.requester));
   return { landing, lists };
 }
 

@@ -2,6 +2,7 @@ import { downloader } from '../crawl/download.js';
 import type { Requester } from '../crawl/requester.js';
 import { SitewalkError } from '../errors.js';
 import type { Policy } from '../rules/policy.js';
+import { isWebUrl } from '../sitemap/address.js';
 import type { UrlListOptions } from '../sitemap/url-list.js';
 import { type Address, type Addresses, isOnSite } from '../url/address.js';
 import { counted } from '../words.js';
@@ -9,8 +10,6 @@ import { openSession } from './session.js';
 import { type Settings, startOf, withoutLogin } from './settings.js';
 
 /** Lists of URLs that the site is known to have had. */
-
-export const isUrl = (source: string): boolean => /^https?:\/\//i.test(source);
 
 export interface KnownList {
   source: string;
@@ -27,7 +26,7 @@ async function readList(source: string, options: UrlListOptions): Promise<KnownL
 /** Reads a list that the user named. Its own login, if it has one, goes to its own host and the site's do not. */
 export async function readKnown(source: string, settings: Settings, site: Requester): Promise<KnownList> {
   const { onNotice: onProblem } = settings;
-  const start = isUrl(source) ? startOf(source) : undefined;
+  const start = isWebUrl(source) ? startOf(source) : undefined;
   if (!start?.login) return readList(source, { download: downloader(site), onProblem });
   const session = await openSession({ ...settings, auth: undefined, header: [], cookie: [] }, start.login);
   session.client.trust(start.url.origin);

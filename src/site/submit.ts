@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
 import { requestFor, unreachable } from '../crawl/download.js';
 import { SitewalkError } from '../errors.js';
+import { isWebUrl } from '../sitemap/address.js';
 import type { KeyFile, Post, SubmitResult } from '../sitemap/indexnow.js';
 import { changedAddresses } from '../store/verdicts.js';
 import { Addresses } from '../url/address.js';
-import { isUrl, readKnown } from './known.js';
+import { readKnown } from './known.js';
 import { type Given, OPTION_GROUPS, type Option, type Settled } from './options.js';
 import { openSession, type Session } from './session.js';
 import { type Hooks, settingsOf, settle } from './settings.js';
@@ -65,7 +66,7 @@ async function keyFor(
 ): Promise<Omit<KeyFile, 'path'> & { path?: string }> {
   if (key !== undefined) return { key, created: false };
   const { ensureKeyFile, findKeyFile } = await import('../sitemap/indexnow.js');
-  const folder = keyDir ?? (sitemap === undefined || isUrl(sitemap) ? '.' : dirname(sitemap));
+  const folder = keyDir ?? (sitemap === undefined || isWebUrl(sitemap) ? '.' : dirname(sitemap));
   return dryRun ? ((await findKeyFile(folder)) ?? { key: 'key-not-made-yet', created: false }) : ensureKeyFile(folder);
 }
 

@@ -1,8 +1,9 @@
+import { groupBy } from '../../group.js';
 import { type UrlRecord, VERDICTS } from '../../judge/record.js';
 import { counted, grouped } from '../../words.js';
 import { box, button, type Child, element, soft } from './dom.js';
 import { badge, legend, type Section, toneBar } from './parts.js';
-import { groupBy, type ShowRecords, type Site } from './site.js';
+import type { ShowRecords, Site } from './site.js';
 import { countTones, MEANINGS, TONES, toneOf } from './verdicts.js';
 
 const LAST_SINGLE_DEPTH = 9;

@@ -18,18 +18,6 @@ export function readable(url: string): string {
   });
 }
 
-/** `Map.groupBy`, which browsers from before 2024 lack. */
-export function groupBy<Key>(records: UrlRecord[], keyOf: (record: UrlRecord) => Key): Map<Key, UrlRecord[]> {
-  const groups = new Map<Key, UrlRecord[]>();
-  for (const record of records) {
-    const key = keyOf(record);
-    const group = groups.get(key);
-    if (group) group.push(record);
-    else groups.set(key, [record]);
-  }
-  return groups;
-}
-
 /** The records of a crawl, and the ways from one to another. */
 export class Site {
   readonly summary: Summary;

@@ -1,6 +1,7 @@
+import { groupBy } from '../../group.js';
 import type { UrlRecord } from '../../judge/record.js';
 import { counted, grouped } from '../../words.js';
-import { groupBy, readable, type Site } from './site.js';
+import { readable, type Site } from './site.js';
 
 /** A part of the site. Its children are worked out only when they are drawn. */
 export interface Branch {
