@@ -2,7 +2,7 @@ import { parseHttpDate } from '../fetch/dates.js';
 import { header, isRedirect, isTemporary, isUnanswered, type Reply } from '../fetch/reply.js';
 import { type PageFacts, TRAIT } from '../page/facts.js';
 import { hashOf } from '../page/hash.js';
-import type { LinkKind } from '../page/markup.js';
+import type { LinkKind } from '../page/link-kind.js';
 import type { Readers } from '../page/readers.js';
 import type { AddressBook } from '../store/address-book.js';
 import { type Answer, type Id, isReadable, type Kind, packLink } from '../store/answer.js';

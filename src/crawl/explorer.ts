@@ -1,6 +1,6 @@
 import { MAX_REDIRECTS } from '../fetch/reply.js';
 import { hashOf } from '../page/hash.js';
-import { LINK } from '../page/markup.js';
+import { LINK } from '../page/link-kind.js';
 import type { Policy } from '../rules/policy.js';
 import { type Cut, isUnlistable, type Step, type Trail, Trails } from '../rules/traps.js';
 import { formOf } from '../rules/variants.js';

@@ -11,7 +11,7 @@ const TOKEN_PAGES = 2;
 const ALIKE_PAGES = 20;
 const MAX_COUNTS = 10_000;
 
-const wording = ({ text }: Markup): string => text.blocks.map((block) => wordingOf(block.text)).join();
+const wording = ({ text }: Markup): string => text.blocks.map(wordingOf).join();
 
 /** Finds session ids and cache busters whose names are on no list. Each suspect name is put to the test once. */
 export class TokenWatch {

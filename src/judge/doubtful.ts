@@ -1,4 +1,4 @@
-import { LINK } from '../page/markup.js';
+import { LINK } from '../page/link-kind.js';
 import { formOf } from '../rules/variants.js';
 import { type Id, linkId, linkKind } from '../store/answer.js';
 import { type Facts, NONE } from './facts.js';

@@ -1,5 +1,5 @@
 import { MAX_REDIRECTS } from '../fetch/reply.js';
-import { LINK } from '../page/markup.js';
+import { LINK } from '../page/link-kind.js';
 import type { Refusal } from '../rules/policy.js';
 import { type Id, isReadable, type Kind, linkId, linkKind } from '../store/answer.js';
 import { Integers } from '../store/integers.js';

@@ -1,4 +1,4 @@
-import { LINK } from '../page/markup.js';
+import { LINK } from '../page/link-kind.js';
 import { type Cut, covers, isUnlistable, type Step, shows, type Trail, Trails } from '../rules/traps.js';
 import { type Id, isReadable, linkId, linkKind } from '../store/answer.js';
 import { type Facts, NONE } from './facts.js';

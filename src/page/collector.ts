@@ -1,48 +1,37 @@
-import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
-import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
-import { type Element, Markup } from './markup.js';
-import { ATTR, ATTRIBUTES, type Attribute, OTHER_TAG, TAGS, type Tag } from './tags.js';
+import { decodeHTML } from 'entities/decode';
+import { Markup, type Place } from './markup.js';
+import { FORM, type Tag } from './tag.js';
 import { ZONES, type Zone } from './text.js';
+import { type Listener, Tokens } from './tokens.js';
+import { ATTR, type ElementKind } from './vocabulary.js';
+import { Scroll } from './window.js';
 
 const MAX_TITLE_LENGTH = 1000;
 
-/** Elements that the tokenizer reads as one run of text, and that show none of it in the page. */
-const RAW = new Set(['script', 'style', 'title', 'textarea', 'iframe', 'noembed', 'noframes']);
-
-/** Where each attribute's value starts and ends. A value is sliced out only if it is asked for. */
-const spans = new Int32Array(Object.keys(ATTR).length * 2);
-
-/** Turns htmlparser2's tokens into Markup. It builds no tree, so deep nesting costs nothing. */
-class Collector implements TokenizerCallbacks, Element {
+/** Turns a page's tokens into Markup. It builds no tree, so deep nesting costs nothing. */
+class Collector implements Listener, Place {
   inHead = true;
-  readonly #html: string;
-  readonly #markup: Markup;
+  readonly #page: Scroll;
   readonly #xhtml: boolean;
+  readonly #markup: Markup;
   readonly #inNoframes: boolean;
   /** How many of each context element are open. */
   readonly #open = { article: 0, aside: 0, footer: 0, nav: 0, main: 0, noscript: 0, svg: 0, template: 0, video: 0 };
   #zone: Zone = ZONES.page;
   #isTeaser = false;
   #depth = 0;
-  #tag: Tag = OTHER_TAG;
+  /** The open element whose text is not shown in the page, such as a script. */
   #raw = '';
-  /** A bit for each attribute that the tag has. */
-  #attributes = 0;
-  /** The attribute whose value comes next, or -1 if that is not wanted. */
-  #awaited = -1;
 
-  constructor(html: string, markup: Markup, xhtml: boolean, inNoframes: boolean) {
-    this.#html = html;
-    this.#markup = markup;
+  constructor(page: Scroll, markup: Markup, xhtml: boolean, inNoframes: boolean) {
+    this.#page = page;
     this.#xhtml = xhtml;
+    this.#markup = markup;
     this.#inNoframes = inNoframes;
   }
 
-  run(): void {
-    // Entities are decoded only in the few values that are kept.
-    const tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: this.#xhtml }, this);
-    tokenizer.write(this.#html);
-    tokenizer.end();
+  read(start: number, end: number): void {
+    new Tokens(this.#page, this.#xhtml, this).read(start, end);
   }
 
   get inNoscript(): boolean {
@@ -53,95 +42,49 @@ class Collector implements TokenizerCallbacks, Element {
     return this.#open.video > 0;
   }
 
-  attribute(name: Attribute): string | undefined {
-    if (!(this.#attributes & (1 << name))) return undefined;
-    const value = this.#html.slice(spans[name * 2], spans[name * 2 + 1]);
-    return value.includes('&') ? decodeHTMLAttribute(value) : value;
-  }
-
-  hasOnly(name: Attribute): boolean {
-    return this.#attributes === 1 << name;
-  }
-
-  isInForeignContext(): boolean {
+  get inSvg(): boolean {
     return this.#open.svg > 0;
   }
 
-  onopentagname(start: number, end: number): void {
-    this.#tag = TAGS.find(this.#html, start, end) ?? OTHER_TAG;
-    this.#attributes = 0;
+  onTag(tag: Tag): void {
+    const { kind, form } = tag;
+    if (kind.block) this.#markup.text.endBlock();
+    if (form !== FORM.end) this.#start(tag);
+    if (form === FORM.end || (form === FORM.selfClosing && (this.#xhtml || this.inSvg))) this.#close(kind);
   }
 
-  onattribname(start: number, end: number): void {
-    const name = this.#tag.read ? ATTRIBUTES.find(this.#html, start, end) : undefined;
-    this.#awaited = -1;
-    // The first of two attributes with one name counts.
-    if (name === undefined || this.#attributes & (1 << name)) return;
-    this.#attributes |= 1 << name;
-    this.#awaited = name;
-    this.onattribdata(0, 0);
-  }
-
-  onattribdata(start: number, end: number): void {
-    if (this.#awaited < 0) return;
-    spans[this.#awaited * 2] = start;
-    spans[this.#awaited * 2 + 1] = end;
-  }
-
-  onopentagend(): void {
-    const tag = this.#tag;
-    if (!tag.closesItself && ++this.#depth > this.#markup.nesting) this.#markup.nesting = this.#depth;
-    // A tracking image in the head's noscript does not end the head for a browser that runs scripts.
-    if (this.inHead && !tag.head && !this.inNoscript && !this.#open.template) this.inHead = false;
-    if (tag.block && tag.name !== 'title') this.#open.svg = 0;
-    if (tag.block) this.#markup.text.endBlock();
-    if (tag.read && !this.#open.template) this.#markup.add(tag.name, this);
-    if (tag.context) this.#enter(tag.name);
-  }
-
-  onselfclosingtag(): void {
-    this.onopentagend();
-    if (this.#xhtml || this.#open.svg) this.#close(this.#tag);
-  }
-
-  onclosetag(start: number, end: number): void {
-    this.#close(TAGS.find(this.#html, start, end) ?? OTHER_TAG);
-  }
-
-  ontext(start: number, end: number): void {
+  onText(start: number, end: number): void {
     if (this.#open.template) return;
     if (this.#raw !== '') {
       this.#readRaw(start, end);
       return;
     }
-    const { text } = this.#markup;
-    const before = text.length;
-    text.add(this.#html, start, end, this.#zone);
-    if (this.inHead && text.length > before && !this.inNoscript) this.inHead = false;
+    const isShown = this.#markup.text.add(start, end, this.#zone);
+    if (this.inHead && isShown && !this.inNoscript) this.inHead = false;
   }
 
-  onattribend(): void {}
-  onattribentity(): void {}
-  oncdata(): void {}
-  oncomment(): void {}
-  ondeclaration(): void {}
-  onend(): void {}
-  onprocessinginstruction(): void {}
-  ontextentity(): void {}
+  #start(tag: Tag): void {
+    const { kind } = tag;
+    if (!kind.closesItself && ++this.#depth > this.#markup.nesting) this.#markup.nesting = this.#depth;
+    // A tracking image in the head's noscript does not end the head for a browser that runs scripts.
+    if (this.inHead && !kind.head && !this.inNoscript && !this.#open.template) this.inHead = false;
+    if (this.inSvg && kind.block && kind.name !== 'title') this.#open.svg = 0;
+    if (kind.read && !this.#open.template) this.#markup.add(tag, this);
+    if (kind.context) this.#enter(tag);
+  }
 
-  #enter(name: string): void {
-    if (RAW.has(name))
-      this.#raw = name === 'script' && this.attribute(ATTR.type)?.includes('ld+json') ? 'json-ld' : name;
+  #enter(tag: Tag): void {
+    const { name, raw } = tag.kind;
+    if (raw) this.#raw = name === 'script' && tag.attribute(ATTR.type)?.includes('ld+json') ? 'json-ld' : name;
     // A declarative shadow root is shown without scripts; any other template is not.
-    else if (name !== 'template' || this.#open.template || !this.attribute(ATTR.shadowrootmode)) this.#count(name, 1);
+    else if (name !== 'template' || this.#open.template || !tag.attribute(ATTR.shadowrootmode)) this.#count(name, 1);
   }
 
-  #close(tag: Tag): void {
-    if (!tag.closesItself && this.#depth > 0) this.#depth--;
-    if (tag.block) this.#markup.text.endBlock();
-    if (!tag.context) return;
+  #close(kind: ElementKind): void {
+    if (!kind.closesItself && this.#depth > 0) this.#depth--;
+    if (!kind.context) return;
     this.#raw = '';
-    if (!RAW.has(tag.name)) this.#count(tag.name, -1);
+    if (!kind.raw) this.#count(kind.name, -1);
   }
 
   #count(name: string, step: number): void {
@@ -155,21 +98,22 @@ class Collector implements TokenizerCallbacks, Element {
 
   #readRaw(start: number, end: number): void {
     if (this.#raw === 'json-ld') {
-      this.#markup.addJsonLd(this.#html.slice(start, end));
+      this.#markup.addJsonLd(this.#page.text.slice(start, end));
     } else if (this.#raw === 'title' && !this.#open.svg) {
-      const title = this.#html.slice(start, Math.min(end, start + MAX_TITLE_LENGTH));
+      const title = this.#page.text.slice(start, Math.min(end, start + MAX_TITLE_LENGTH));
       this.#markup.title ??= decodeHTML(title).replace(/\s+/g, ' ').trim();
-      this.#markup.text.add(this.#html, start, end, ZONES.page);
+      this.#markup.text.add(start, end, ZONES.page);
     } else if (this.#raw === 'noframes' && !this.#inNoframes) {
-      new Collector(this.#html.slice(start, end), this.#markup, this.#xhtml, true).run();
+      new Collector(this.#page, this.#markup, this.#xhtml, true).read(start, end);
     }
   }
 }
 
 /** Reads a page, or a fragment of one, as a browser without scripts would. */
 export function collect(html: string, { xhtml = false, keepBlocks = false } = {}): Markup {
-  const markup = new Markup(keepBlocks);
-  new Collector(html, markup, xhtml, false).run();
+  const page = new Scroll(html);
+  const markup = new Markup(page, keepBlocks);
+  new Collector(page, markup, xhtml, false).read(0, html.length);
   markup.text.end();
   return markup;
 }

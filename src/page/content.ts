@@ -1,4 +1,4 @@
-import { hashOf } from './hash.js';
+import { hashPassage } from './hash.js';
 import { type Block, ZONES } from './text.js';
 import { wordingOf } from './wording.js';
 
@@ -17,8 +17,8 @@ export function contentOf(blocks: readonly Block[], selected: boolean): Content 
   for (const block of blocks) {
     if (block.zone < zone) continue;
     // A bare number is known by the words before it, which tells a price from a visitor count.
-    wording = wordingOf(block.text) || (wording + 1) | 0;
-    content.push(hashOf(block.text) ^ wording, wording);
+    wording = wordingOf(block) || (wording + 1) | 0;
+    content.push(hashPassage(block) ^ wording, wording);
   }
   return content;
 }

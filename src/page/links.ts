@@ -1,7 +1,7 @@
 import { type Address, type Addresses, folderOf, isMalformed, isWeb } from '../url/address.js';
 import type { Base, LinkResolver } from '../url/resolver.js';
 import type { PageFacts } from './facts.js';
-import type { LinkKind } from './markup.js';
+import type { LinkKind } from './link-kind.js';
 
 /** Resolves the links of one page and gathers them by kind. */
 export class PageLinks {

@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import type { Address } from '../url/address.js';
 import type { Markup } from './markup.js';
+import { joined } from './passage.js';
 import { unescaped } from './shape.js';
 import { wordingOf } from './wording.js';
 
@@ -29,7 +30,7 @@ const split = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]
 
 /** Links and images count as words, so that a page with only a picture differs from an empty one. */
 function wordsOf({ text, links, images, embeds }: Markup): string[] {
-  const shown = decodeHTML(text.blocks.map((block) => block.text).join(' ')).replace(TIME, '');
+  const shown = decodeHTML(text.blocks.map(joined).join(' ')).replace(TIME, '');
   return split(unescaped([shown, ...links.keys(), ...images, ...embeds].join(' ')));
 }
 
@@ -49,7 +50,7 @@ function withoutEcho(words: readonly string[], address: Address): string[] {
   return words.filter((word) => !echo.has(word));
 }
 
-const layoutOf = ({ text }: Markup): number[] => text.blocks.map((block) => wordingOf(block.text));
+const layoutOf = ({ text }: Markup): number[] => text.blocks.map(wordingOf);
 
 /** A rotating box leaves room for many other words, so they must then stand where the box does. */
 function fitsLayout({ varying, layout }: MissingPage, markup: Markup): boolean {
@@ -67,8 +68,8 @@ export function learnMissingPage(first: Sample, second: Sample): MissingPage {
     withoutEcho(subtract(others, words), second.address).length,
   );
   const [blocks, otherBlocks] = [layoutOf(first.markup), layoutOf(second.markup)];
-  const isEcho = (index: number): boolean =>
-    first.markup.text.blocks[index]?.text !== second.markup.text.blocks[index]?.text;
+  const [texts, otherTexts] = [first.markup.text.blocks.map(joined), second.markup.text.blocks.map(joined)];
+  const isEcho = (index: number): boolean => texts[index] !== otherTexts[index];
   const layout =
     blocks.length === otherBlocks.length ? blocks.map((wording, index) => (isEcho(index) ? null : wording)) : undefined;
   return { words: subtract(words, onlyFirst), varying, layout, length: first.markup.text.length };

@@ -5,12 +5,14 @@ import { contentOf } from './content.js';
 import { decode, encodingOf } from './decode.js';
 import { isHeeded, parseLinkHeader, refreshesOf, restrictionsOf } from './directives.js';
 import { type Extras, type PageFacts, TRAIT } from './facts.js';
+import { LINK } from './link-kind.js';
 import { PageLinks } from './links.js';
-import { LINK, type Markup } from './markup.js';
+import type { Markup } from './markup.js';
 import { modifiedDates, videosOf } from './metadata.js';
 import { likenessTo, type MissingPage } from './missing.js';
 import { fragmentsOf, MAX_SELECTED_LENGTH, MAX_SELECTED_NESTING } from './select.js';
 import { couldBeOneOfMany, leadsIntoItself, shapesOf } from './shape.js';
+import { Scroll } from './window.js';
 
 /** A page with scripts and less text than this may be an empty shell. */
 const SHELL_TEXT_LENGTH = 200;
@@ -149,7 +151,8 @@ function plainFacts(markup: Markup, links: PageLinks): PageFacts {
 }
 
 function fingerprintOf({ text, links, images, embeds }: Markup): number {
-  for (const references of [links.keys(), images, embeds]) for (const reference of references) text.hash.add(reference);
+  const references = [...links.keys(), ...images, ...embeds].join('');
+  text.hash.add(new Scroll(references), 0, references.length);
   return text.hash.value;
 }
 

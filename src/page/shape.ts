@@ -2,6 +2,7 @@ import { type Address, folderOf } from '../url/address.js';
 import { pathOf } from '../url/parameters.js';
 import { hashOf } from './hash.js';
 import type { Markup } from './markup.js';
+import { passageOf } from './passage.js';
 import { hashWords, maskOf, mix } from './wording.js';
 
 /** An address as a page might echo it, with escapes undone however often they were applied. */
@@ -33,12 +34,12 @@ export const couldBeOneOfMany = (address: Address): boolean => /[\d?]/.test(addr
 export function shapesOf(markup: Markup, address: Address): number[] {
   const echo = unescaped(address);
   const masked = maskOf(echo);
-  const shapes = new Set(markup.text.blocks.map(({ text }) => hashWords(text, masked)));
+  const shapes = new Set(markup.text.blocks.map((block) => hashWords(block, masked)));
   const ownNumbers = markup.images.length ? echo.match(/\d+/g)?.map(Number) : undefined;
   for (const image of markup.images) {
     // Other numbers in an image's path make it another picture; in its query they are mostly counters.
     const path = pathOf(image).replace(/\d+/g, (digits) => (ownNumbers?.includes(Number(digits)) ? '' : digits));
-    shapes.add(mix(hashOf(path), hashWords(image.slice(pathOf(image).length), masked)));
+    shapes.add(mix(hashOf(path), hashWords(passageOf(image.slice(pathOf(image).length)), masked)));
   }
   return [...shapes];
 }

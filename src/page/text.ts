@@ -1,4 +1,6 @@
 import { TextHash } from './hash.js';
+import { type Passage, passageOf } from './passage.js';
+import type { Scroll } from './window.js';
 
 /** Past these, the rest of a page's text counts as one block, known only by its hash. */
 const MAX_KEPT_CHARACTERS = 2_000_000;
@@ -8,9 +10,8 @@ const MAX_KEPT_PIECES = 200_000;
 export const ZONES = { page: 0, article: 1, main: 2 } as const;
 export type Zone = (typeof ZONES)[keyof typeof ZONES];
 
-export interface Block {
-  /** As written, with entities not decoded. */
-  text: string;
+/** As written, with entities not decoded. */
+export interface Block extends Passage {
   zone: Zone;
 }
 
@@ -20,28 +21,23 @@ export class PageText {
   /** Not counting white space. */
   length = 0;
   readonly blocks: Block[] = [];
+  readonly #page: Scroll;
   readonly #keep: boolean;
-  #open?: Block;
+  #open: number[] | undefined = undefined;
   #pieces = 0;
-  #overflow?: { hash: TextHash; zone: Zone };
+  #overflow: { hash: TextHash; zone: Zone } | undefined = undefined;
 
-  constructor(keepBlocks: boolean) {
+  constructor(page: Scroll, keepBlocks: boolean) {
+    this.#page = page;
     this.#keep = keepBlocks;
   }
 
-  add(html: string, start: number, end: number, zone: Zone): void {
-    const count = this.hash.add(html, start, end);
+  /** Returns whether there was more than white space. */
+  add(start: number, end: number, zone: Zone): boolean {
+    const count = this.hash.add(this.#page, start, end);
     this.length += count;
-    if (!this.#keep || (!count && !this.#open)) return;
-    if (++this.#pieces > MAX_KEPT_PIECES || this.length > MAX_KEPT_CHARACTERS) {
-      this.#overflow ??= { hash: new TextHash(), zone };
-      this.#overflow.hash.add(html, start, end);
-    } else if (this.#open) {
-      this.#open.text += html.slice(start, end);
-    } else {
-      this.#open = { text: html.slice(start, end), zone };
-      this.blocks.push(this.#open);
-    }
+    if (this.#keep && (count > 0 || this.#open !== undefined)) this.#keepPiece(start, end, zone);
+    return count > 0;
   }
 
   endBlock(): void {
@@ -52,6 +48,18 @@ export class PageText {
     if (!this.#overflow) return;
     // Spelt in letters, or it would be masked as a number.
     const text = String(this.#overflow.hash.value).replace(/\d/g, (digit) => 'abcdefghij'.charAt(Number(digit)));
-    this.blocks.push({ text, zone: this.#overflow.zone });
+    this.blocks.push({ ...passageOf(text), zone: this.#overflow.zone });
+  }
+
+  #keepPiece(start: number, end: number, zone: Zone): void {
+    if (++this.#pieces > MAX_KEPT_PIECES || this.length > MAX_KEPT_CHARACTERS) {
+      this.#overflow ??= { hash: new TextHash(), zone };
+      this.#overflow.hash.add(this.#page, start, end);
+    } else if (this.#open !== undefined) {
+      this.#open.push(start, end);
+    } else {
+      this.#open = [start, end];
+      this.blocks.push({ source: this.#page, spans: this.#open, zone });
+    }
   }
 }

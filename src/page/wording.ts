@@ -1,3 +1,6 @@
+import { type Passage, passageOf } from './passage.js';
+import { UNITS, WINDOW_LENGTH } from './window.js';
+
 const MONTHS = 'january february march april may june july august september october november december';
 const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday';
 const CALENDAR_NAMES = `${MONTHS} ${WEEKDAYS}`.split(' ').flatMap((name) => [name, name.slice(0, 3)]);
@@ -34,35 +37,70 @@ class Mask {
   }
 }
 
+/** A running hash of words, any of which may lie across two pieces of text. */
+class Words {
+  readonly #mask: Mask;
+  readonly #learns: boolean;
+  #hash = 0;
+  /** The hash of the unfinished word, and the kinds of character in it. */
+  #word = 0;
+  #kinds = 0;
+
+  constructor(mask: Mask, learns: boolean) {
+    this.#mask = mask;
+    this.#learns = learns;
+  }
+
+  add(first: number, length: number): void {
+    let word = this.#word;
+    let kinds = this.#kinds;
+    for (let index = first; index < first + length; index++) {
+      const code = UNITS[index] as number;
+      const kind = kindOf(code);
+      if (kind === 0 || (kind ^ kinds) >= WIDE) {
+        this.#finish(word, kinds);
+        word = 0;
+        kinds = 0;
+        if (kind === 0) continue;
+      }
+      kinds |= kind;
+      word = mix((word + 1) | 0, kind === WIDE ? code : code | 32);
+    }
+    this.#word = word;
+    this.#kinds = kinds;
+  }
+
+  end(): number {
+    this.#finish(this.#word, this.#kinds);
+    return this.#hash;
+  }
+
+  #finish(word: number, kinds: number): void {
+    if (kinds === 0 || kinds & DIGIT) return;
+    if (this.#learns) this.#mask.add(word);
+    else if (!this.#mask.has(word)) this.#hash = mix((this.#hash + 1) | 0, word);
+  }
+}
+
 /**
  * Hashes the words of a text, leaving out those that hold a digit and those in the mask; `learn` adds them all to it.
  * A change of script also parts words, since Chinese and Japanese put no space around a number.
  */
-export function hashWords(text: string, mask: Mask, learn = false): number {
-  let hash = 0;
-  for (let index = 0; index < text.length; ) {
-    let code = text.charCodeAt(index++);
-    let kinds = kindOf(code);
-    if (kinds === 0) continue;
-    const script = kinds === WIDE ? WIDE : LETTER | DIGIT;
-    let word = mix(1, kinds === WIDE ? code : code | 32);
-    for (; index < text.length; index++) {
-      code = text.charCodeAt(index);
-      const kind = kindOf(code);
-      if ((kind & script) === 0) break;
-      kinds |= kind;
-      word = mix(word + 1, kind === WIDE ? code : code | 32);
+export function hashWords({ source, spans }: Passage, mask: Mask, learn = false): number {
+  const words = new Words(mask, learn);
+  for (let index = 0; index < spans.length; index += 2) {
+    const end = spans[index + 1] as number;
+    for (let from = spans[index] as number; from < end; from += WINDOW_LENGTH) {
+      const to = Math.min(end, from + WINDOW_LENGTH);
+      words.add(source.show(from, to), to - from);
     }
-    if (kinds & DIGIT) continue;
-    if (learn) mask.add(word);
-    else if (!mask.has(word)) hash = mix(hash + 1, word);
   }
-  return hash;
+  return words.end();
 }
 
 function learnt(text: string, inherited?: Mask): Mask {
   const mask = new Mask(inherited);
-  hashWords(text, mask, true);
+  hashWords(passageOf(text), mask, true);
   return mask;
 }
 
@@ -73,4 +111,4 @@ const ALWAYS_MASKED = learnt(`${CALENDAR_NAMES.join(' ')} amp`);
 export const maskOf = (text: string): Mask => learnt(text, ALWAYS_MASKED);
 
 /** The hash of a text's words alone: two texts that share it differ only in numbers, tokens and dates. */
-export const wordingOf = (text: string): number => hashWords(text, ALWAYS_MASKED);
+export const wordingOf = (passage: Passage): number => hashWords(passage, ALWAYS_MASKED);

@@ -1,5 +1,5 @@
 import { TRAIT } from '../page/facts.js';
-import { LINK, type LinkKind } from '../page/markup.js';
+import { LINK, type LinkKind } from '../page/link-kind.js';
 import { type Address, isMalformed, isOnSite } from '../url/address.js';
 import { MAX_URL_LENGTH } from '../url/escapes.js';
 import { Glob } from '../url/glob.js';

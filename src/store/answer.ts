@@ -1,5 +1,5 @@
 import type { Extras } from '../page/facts.js';
-import type { LinkKind } from '../page/markup.js';
+import type { LinkKind } from '../page/link-kind.js';
 import type { Address } from '../url/address.js';
 
 /** An address's number in the store. */

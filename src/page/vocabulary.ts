@@ -1,8 +1,10 @@
 import { NameTable } from './names.js';
 
 /** What the reader needs to know about a kind of element. */
-export interface Tag {
+export interface ElementKind {
   name: string;
+  /** Below KIND_COUNT. */
+  number: number;
   /** It parts one block of text from the next. */
   block: boolean;
   /** Its attributes are read. */
@@ -11,6 +13,8 @@ export interface Tag {
   head: boolean;
   /** Being inside it changes what text and links mean. */
   context: boolean;
+  /** The tokenizer reads what follows as one run of text, up to its end tag. */
+  raw: boolean;
   /** Parsers close it without an end tag, so it never piles up. */
   closesItself: boolean;
 }
@@ -25,29 +29,31 @@ const HEAD = set('base basefont bgsound head html link meta noframes noscript sc
 const CONTEXT = set(
   'article aside footer iframe main nav noembed noframes noscript script style svg template textarea title video',
 );
+const RAW = set('iframe noembed noframes plaintext script style textarea title xmp');
 const CLOSES_ITSELF = set(
   'area base br col dd dt embed frame hr img input li link meta option p param source td th tr wbr',
 );
 
-function describe(name: string): Tag {
+function describe(name: string, number: number): ElementKind {
   return {
     name,
+    number,
     block: BLOCK.has(name),
     read: READ.has(name),
     head: HEAD.has(name),
     context: CONTEXT.has(name),
+    raw: RAW.has(name),
     closesItself: CLOSES_ITSELF.has(name),
   };
 }
 
-export const OTHER_TAG: Tag = describe('');
-export const TAGS = new NameTable(
-  [...new Set([...BLOCK, ...READ, ...HEAD, ...CONTEXT, ...CLOSES_ITSELF])].map(
-    (name) => [name, describe(name)] as const,
-  ),
-);
+const NAMES = [...new Set([...BLOCK, ...READ, ...HEAD, ...CONTEXT, ...RAW, ...CLOSES_ITSELF])];
 
-/** The attributes that are read, each with its place among an element's. */
+export const KIND_COUNT = NAMES.length + 1;
+export const OTHER_ELEMENT: ElementKind = describe('', NAMES.length);
+export const ELEMENTS = new NameTable(NAMES.map((name, number) => [name, describe(name, number)] as const));
+
+/** The attributes that are read. */
 export const ATTR = {
   href: 0,
   'xlink:href': 1,

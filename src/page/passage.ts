@@ -1,0 +1,16 @@
+import { Scroll } from './window.js';
+
+/** Text that lies in pieces. Joining them would cost more than all that is done with them. */
+export interface Passage {
+  source: Scroll;
+  /** Where each piece starts and ends in `source`. */
+  spans: number[];
+}
+
+export const passageOf = (text: string): Passage => ({ source: new Scroll(text), spans: [0, text.length] });
+
+export function joined({ source, spans }: Passage): string {
+  let text = '';
+  for (let index = 0; index < spans.length; index += 2) text += source.text.slice(spans[index], spans[index + 1]);
+  return text;
+}

@@ -1,0 +1,44 @@
+/** The most characters that can be asked for at once. */
+export const WINDOW_LENGTH = 16 * 1024;
+
+const bytes = Buffer.allocUnsafeSlow(WINDOW_LENGTH * 2 + 2);
+
+/**
+ * The window: a stretch of one text, as UTF-16. A loop reads it more than twice as fast as it reads a string, but only
+ * while these two are constants of a module, since V8 then drops its checks on them.
+ */
+export const UNITS = new Uint16Array(bytes.buffer);
+export const PAIRS = new DataView(bytes.buffer);
+
+/** A text that is read through the window. */
+export class Scroll {
+  static #shown = new Scroll('');
+  readonly text: string;
+  /** The range that the window holds, which is empty once another text has taken it. */
+  #start = 0;
+  #end = 0;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** Brings a range into the window, and returns the index in `UNITS` at which it starts. */
+  show(start: number, end: number): number {
+    if (start < this.#start || end > this.#end) this.#moveTo(start);
+    return start - this.#start;
+  }
+
+  /** A short range. Unlike a slice, it does not keep the whole text alive. */
+  copy(start: number, end: number): string {
+    const first = this.show(start, end);
+    return bytes.toString('utf16le', first * 2, (first + end - start) * 2);
+  }
+
+  #moveTo(start: number): void {
+    Scroll.#shown.#end = 0;
+    Scroll.#shown = this;
+    this.#start = start;
+    this.#end = start + WINDOW_LENGTH;
+    bytes.write(this.text.slice(start, this.#end), 'utf16le');
+  }
+}
