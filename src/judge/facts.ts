@@ -1,7 +1,7 @@
 import type { Policy } from '../rules/policy.js';
 import { type Id, KINDS, type Kind, type Notes } from '../store/answer.js';
 import type { Run } from '../store/run.js';
-import type { Store } from '../store/store.js';
+import type { AnswerBatch, Store } from '../store/store.js';
 import { type Address, Addresses } from '../url/address.js';
 
 export const NONE = -1;
@@ -26,6 +26,7 @@ export class Facts {
   readonly #links: Int32Array;
   readonly #linkStart: Uint32Array;
   readonly #linkEnd: Uint32Array;
+  #linkCount = 0;
 
   constructor(store: Store, run: Run, policy: Policy) {
     const { size } = store.book;
@@ -43,7 +44,7 @@ export class Facts {
     this.#links = new Int32Array(store.linkCount());
     this.#linkStart = new Uint32Array(size);
     this.#linkEnd = new Uint32Array(size);
-    this.#load();
+    for (const batch of store.answers()) this.#load(batch);
   }
 
   address(id: Id): Address {
@@ -79,18 +80,20 @@ export class Facts {
     return this.#links.subarray(this.#linkStart[id], this.#linkEnd[id]);
   }
 
-  #load(): void {
-    let end = 0;
-    for (const [id, kind, status, traits, target, fingerprint, modified, notes, links] of this.store.answers()) {
+  #load({ rows, links }: AnswerBatch): void {
+    const packed = new DataView(links.buffer, links.byteOffset, links.length);
+    for (let index = 0; index < links.length / 4; index++)
+      this.#links[this.#linkCount + index] = packed.getInt32(index * 4, true);
+    for (const [id, kind, status, traits, target, fingerprint, modified, notes, linkCount] of rows) {
       this.#kinds[id] = KINDS.indexOf(kind) + 1;
       this.status[id] = status;
       this.traits[id] = traits;
       this.target[id] = target ?? NONE;
       this.fingerprint[id] = fingerprint;
       this.modified[id] = modified ?? 0;
-      this.#linkStart[id] = end;
-      for (let offset = 0; links && offset < links.length; offset += 4) this.#links[end++] = links.readInt32LE(offset);
-      this.#linkEnd[id] = end;
+      this.#linkStart[id] = this.#linkCount;
+      this.#linkCount += linkCount ?? 0;
+      this.#linkEnd[id] = this.#linkCount;
       const { detail, spelling }: Notes = notes ? JSON.parse(notes) : {};
       if (detail) this.details.set(id, detail);
       if (spelling) this.#spellings.set(id, spelling);

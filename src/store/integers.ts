@@ -1,7 +1,8 @@
 /** A growing list of 32-bit integers outside the heap. What was never set is 0. */
 export class Integers {
   length = 0;
-  #values = new Int32Array(1024);
+  /** It starts small. If it first grew after V8 had optimised its users, they would all be compiled again. */
+  #values = new Int32Array(2);
 
   at(index: number): number {
     return index < this.length ? (this.#values[index] as number) : 0;

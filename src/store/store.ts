@@ -3,6 +3,7 @@ import { AddressBook } from './address-book.js';
 import { type Answer, type Id, type Kind, packIntegers, unpackIntegers } from './answer.js';
 import type { Database, Value } from './database.js';
 import type { Run } from './run.js';
+import { EarlierAnswers, loadAnswer, type Stored } from './stored-answers.js';
 
 /** A kill loses no more than this. */
 const COMMIT_EVERY_VISITS = 200;
@@ -14,27 +15,31 @@ const COLUMNS =
   );
 const REPLACE = `ON CONFLICT (id) DO UPDATE SET ${COLUMNS.map((name) => `${name} = excluded.${name}`).join(', ')}`;
 
+const ANSWERS_PER_BATCH = 500;
+
 type Nullable<T> = T | null;
-/** The columns that the judge needs, which a replay needs too. */
-const CORE = 'kind, status, traits, target, fingerprint, modified, notes, links';
-type Core = [
-  kind: Kind,
-  status: number,
-  traits: number,
-  target: Nullable<Id>,
-  fingerprint: number,
-  modified: Nullable<number>,
-  notes: Nullable<string>,
-  links: Nullable<Buffer>,
-];
-type AnswerRow = [
-  visited: number,
-  fetchedAt: number,
-  etag: Nullable<string>,
-  lastModified: Nullable<string>,
-  shapes: Nullable<Buffer>,
-  ...Core,
-];
+
+/** What the judge needs of some answers. Their links stand end to end. */
+export interface AnswerBatch {
+  rows: [
+    id: Id,
+    kind: Kind,
+    status: number,
+    traits: number,
+    target: Nullable<Id>,
+    fingerprint: number,
+    modified: Nullable<number>,
+    notes: Nullable<string>,
+    linkCount: Nullable<number>,
+  ][];
+  links: Buffer;
+}
+
+/** Two values cross from libsql in a fraction of the time that thousands do. */
+const BATCH = `
+SELECT json_group_array(json_array(id, kind, status, traits, target, fingerprint, modified, notes, length(links) / 4)),
+  CAST(coalesce(group_concat(links, ''), '') AS BLOB)
+FROM visits JOIN answers USING (id) WHERE id >= ? AND id < ?`;
 
 const json = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
 
@@ -49,6 +54,7 @@ export class Store {
   readonly book: AddressBook;
   /** Addresses with a lower id may have an answer from before this process. */
   readonly #inherited: number;
+  readonly #earlier: EarlierAnswers;
   #answers: Value[] = [];
   #visits: Id[] = [];
   #committedAt = Date.now();
@@ -57,6 +63,7 @@ export class Store {
     this.db = db;
     this.book = new AddressBook(db);
     this.#inherited = this.book.size;
+    this.#earlier = new EarlierAnswers(db);
   }
 
   saveRun(run: Run): void {
@@ -90,46 +97,23 @@ export class Store {
     this.#committedAt = Date.now();
   }
 
-  /** The answer that an earlier process stored, and whether it belongs to the current run. */
-  inherited(id: Id): { answer: Answer; current: boolean } | undefined {
-    return id < this.#inherited ? this.#load(id) : undefined;
+  /** The answer that an earlier process stored. Ask for each only once. */
+  inherited(id: Id): Stored | undefined {
+    return id < this.#inherited ? this.#earlier.take(id) : undefined;
   }
 
   /** An answer that this run has saved. */
   saved(id: Id): Answer {
     this.commit();
-    return this.#load(id)?.answer as Answer;
+    return loadAnswer(this.db, id)?.answer as Answer;
   }
 
-  #load(id: Id): { answer: Answer; current: boolean } | undefined {
-    const row = this.db.row<AnswerRow>(
-      `SELECT id IN visits, fetched_at, etag, last_modified, shapes, ${CORE} FROM answers WHERE id = ?`,
-      [id],
-    );
-    if (!row) return undefined;
-    const [visited, fetchedAt, etag, lastModified, shapes, ...core] = row;
-    const [kind, status, traits, target, fingerprint, modified, notes, links] = core;
-    const answer: Answer = {
-      kind,
-      status,
-      traits,
-      target: target ?? undefined,
-      fingerprint,
-      modified: modified ?? undefined,
-      fetchedAt,
-      title: undefined,
-      etag: etag ?? undefined,
-      lastModified: lastModified ?? undefined,
-      notes: notes ? JSON.parse(notes) : undefined,
-      links: links ? unpackIntegers(links) : [],
-      shapes: shapes ? unpackIntegers(shapes) : undefined,
-    };
-    return { answer, current: visited === 1 };
-  }
-
-  /** This run's answers, with what the judge needs of each. */
-  answers(): Iterable<[id: Id, ...Core]> {
-    return this.db.rows(`SELECT id, ${CORE} FROM visits JOIN answers USING (id)`);
+  /** This run's answers. */
+  *answers(): Generator<AnswerBatch> {
+    for (let first = 0; first < this.book.size; first += ANSWERS_PER_BATCH) {
+      const [rows, links] = this.db.row(BATCH, [first, first + ANSWERS_PER_BATCH]) as [string, Buffer];
+      yield { rows: JSON.parse(rows), links };
+    }
   }
 
   /** How many links this run's answers hold. */

@@ -2,6 +2,8 @@ import { Integers } from './integers.js';
 
 const EMPTY = -1;
 
+const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
 /**
  * Numbers strings in the order in which they are added. It does a Map's job outside the heap, because V8 lets
  * garbage grow to several times what the heap holds: a million URLs in a Map cost up to 800 MB at the peak.
@@ -9,11 +11,12 @@ const EMPTY = -1;
 export class StringTable {
   size = 0;
   /** All the strings end to end, in UTF-8. */
-  #bytes: Buffer = Buffer.allocUnsafe(1 << 16);
+  #bytes: Buffer = Buffer.allocUnsafe(16);
+  #view = viewOf(this.#bytes);
   /** Where each string starts, and where the next one will. */
   readonly #starts = new Integers();
   /** Open addressing: a hash and a number for each slot. */
-  #slots = new Int32Array(4096).fill(EMPTY);
+  #slots = new Int32Array(8).fill(EMPTY);
 
   get(index: number): string {
     return this.#bytes.toString('utf8', this.#starts.at(index), this.#starts.at(index + 1));
@@ -22,10 +25,16 @@ export class StringTable {
   /** Orders two strings by their bytes. */
   compare(a: number, b: number): number {
     const bytes = this.#bytes;
-    const [startA, startB] = [this.#starts.at(a), this.#starts.at(b)];
+    const view = this.#view;
+    const startA = this.#starts.at(a);
+    const startB = this.#starts.at(b);
     const lengthA = this.#starts.at(a + 1) - startA;
     const lengthB = this.#starts.at(b + 1) - startB;
-    for (let offset = 0; offset < lengthA && offset < lengthB; offset++) {
+    const shared = Math.min(lengthA, lengthB);
+    let offset = 0;
+    while (offset + 4 <= shared && view.getInt32(startA + offset, true) === view.getInt32(startB + offset, true))
+      offset += 4;
+    for (; offset < shared; offset++) {
       const difference = (bytes[startA + offset] as number) - (bytes[startB + offset] as number);
       if (difference !== 0) return difference;
     }
@@ -41,6 +50,7 @@ export class StringTable {
       const larger = Buffer.allocUnsafe(needed * 2);
       this.#bytes.copy(larger, 0, 0, start);
       this.#bytes = larger;
+      this.#view = viewOf(larger);
     }
     const hash = this.#write(text, start);
     const slots = this.#slots;
