@@ -6,6 +6,7 @@ import { flagOf, settle } from '../site/settings.js';
 import type { Site, SiteWriteResult } from '../site/site.js';
 import { counted } from '../words.js';
 import { readConfig } from './config.js';
+import { withLighterCompiler } from './engine.js';
 import { EXIT } from './exit.js';
 import { commandLine, type Flags, fromEnvironment } from './flags.js';
 import { describeCrawl, describeFiles } from './summary.js';
@@ -51,7 +52,8 @@ export async function runCrawl(
     throw new SitewalkError('usage', '--json and -o - would share stdout; write the sitemap to a file.');
   Object.assign(terminal, { quiet, verbose });
   const options = Object.fromEntries(Object.entries(given).filter(([name]) => name in OPTIONS));
-  const site = await crawl(url ?? (configUrl as string | undefined), { ...options, output, ...terminal.hooks(signal) });
+  const hooks = withLighterCompiler(terminal.hooks(signal));
+  const site = await crawl(url ?? (configUrl as string | undefined), { ...options, output, ...hooks });
   const tell = (sitemap: SiteWriteResult | null, error?: Error): void => {
     if (json) terminal.json({ ...site.summary, sitemap, reports: report, error: error?.message ?? null });
     const reports = report.map((path) => `Wrote the report ${path}`);

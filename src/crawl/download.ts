@@ -1,5 +1,5 @@
 import { SitewalkError } from '../errors.js';
-import { isRedirect, locationOf, MAX_REDIRECTS, type Reply, type Request } from '../fetch/reply.js';
+import { isRedirect, locationOf, MAX_REDIRECTS, type Reply, type Request, whole } from '../fetch/reply.js';
 import { isWeb } from '../url/address.js';
 import { describeReply, type Requester } from './requester.js';
 
@@ -53,6 +53,6 @@ export function downloader(
         `Did not fetch ${shown(start)}, as it is outside the site or robots.txt forbids it.`,
       );
     if (!last.reply.body) throw unreachable(last.url, last.reply);
-    return last.reply.body;
+    return whole(last.reply.body);
   };
 }

@@ -1,4 +1,4 @@
-import { isUnanswered, type Request } from '../fetch/reply.js';
+import { isUnanswered, type Request, whole } from '../fetch/reply.js';
 import { decode } from '../page/decode.js';
 import { MAX_ROBOTS_BYTES } from '../rules/robots-groups.js';
 import { follow, requestFor, unreachable } from './download.js';
@@ -41,5 +41,5 @@ export async function fetchRobots(
   if (needed && (isUnanswered(reply) || reply.failure)) {
     throw unreachable(url, reply, 'that forbids crawling, so mend it, or pass --ignore robots if the site is yours');
   }
-  return reply.body ? robotsText(reply.body) : '';
+  return reply.body ? robotsText(whole(reply.body)) : '';
 }

@@ -1,11 +1,9 @@
 import { kindOfBody, mediaOf } from '../fetch/media.js';
-import { escapeHeaderBytes, type Headers, headerLines, type Reply } from '../fetch/reply.js';
+import { escapeHeaderBytes, type Headers, headerLines, type Reply, whole } from '../fetch/reply.js';
 import { collect } from '../page/collector.js';
 import type { Markup } from '../page/markup.js';
 import { type Signals, type Source, textOf } from '../page/reader.js';
 import type { Address } from '../url/address.js';
-
-const NO_BODY = new Uint8Array();
 
 export function signalsOf(headers: Headers): Signals | undefined {
   if (!headers['x-robots-tag'] && !headers.link && !headers.refresh) return undefined;
@@ -17,13 +15,13 @@ export function signalsOf(headers: Headers): Signals | undefined {
 export function sourceOf(
   address: Address,
   { headers, body }: Reply,
-): { kind: 'page' | 'document' | 'other'; type: string; source: Source } {
+): { kind: 'page' | 'document' | 'other'; type: string; source: Source<Buffer[]> } {
   const { kind: stated, type, charset } = mediaOf(headers);
   const found = stated === 'unknown' ? (body ? kindOfBody(body) : 'other') : stated;
   const kind = found === 'html' || found === 'xhtml' ? 'page' : found;
   const source = {
     address,
-    body: (kind === 'page' && body) || NO_BODY,
+    body: (kind === 'page' && body) || [],
     xhtml: found === 'xhtml',
     charset,
     signals: signalsOf(headers),
@@ -35,7 +33,9 @@ export function sourceOf(
 export function markupOf(reply: Reply): Markup | undefined {
   if (reply.status !== 200 || !reply.body) return undefined;
   const { kind, source } = sourceOf('/', reply);
-  return kind === 'page' ? collect(textOf(source), { xhtml: source.xhtml, keepBlocks: true }) : undefined;
+  return kind === 'page'
+    ? collect(textOf({ ...source, body: whole(source.body) }), { xhtml: source.xhtml, keepBlocks: true })
+    : undefined;
 }
 
 /** The headers that change a verdict, as one text. Hints such as preload vary, and are left out. */

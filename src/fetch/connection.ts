@@ -1,11 +1,10 @@
-import http from 'node:http';
+import type http from 'node:http';
 import { createRequire } from 'node:module';
 import type { Dispatcher } from 'undici';
 import type { Controller, Exchange } from './exchange.js';
 import type { Request } from './reply.js';
 import { type Pin, pinnedLookup, proxyFor } from './route.js';
 
-// Importing a CommonJS package makes Node scan it for exports first, which adds a third to undici's load time.
 const require = createRequire(import.meta.url);
 
 /** What Chrome allows. */
@@ -34,7 +33,7 @@ export class Connection {
 
   constructor(origin: string, settings: ConnectionSettings) {
     // Loaded here, so that what makes no request does not wait for it.
-    const { Pool, ProxyAgent }: typeof import('undici') = require('undici');
+    const { Pool, ProxyAgent }: typeof import('./undici.js') = require('#undici');
     this.#origin = new URL(origin);
     this.#originText = origin;
     this.proxy = proxyFor(this.#origin, settings.proxy);
@@ -75,7 +74,7 @@ export class Connection {
   }
 
   #sendLeniently({ body, ...message }: Message, exchange: Exchange): void {
-    const client: typeof http = this.#origin.protocol === 'https:' ? require('node:https') : http;
+    const client: typeof http = require(this.#origin.protocol === 'https:' ? 'node:https' : 'node:http');
     this.#lenientAgent ??= new client.Agent({ ...this.#socketOptions, keepAlive: true });
     const options = {
       ...message,

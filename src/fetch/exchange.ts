@@ -2,7 +2,7 @@ import type { Dispatcher } from 'undici';
 import { decompress } from './decompress.js';
 import { describeError, isParseError } from './failure.js';
 import { mediaOf } from './media.js';
-import { type Failure, type Headers, headerLines, MAX_PAGE_BYTES, type Reply, type Request } from './reply.js';
+import { type Failure, type Headers, headerLines, MAX_PAGE_BYTES, type Reply, type Request, whole } from './reply.js';
 
 /** An unwanted body up to this size is cheaper to drain than a new connection is to open. */
 const MAX_DRAINED_BYTES = 64 * 1024;
@@ -111,10 +111,10 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   #unpack(chunks: Buffer[]): void {
-    const body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
     const codings = headerLines(this.#reply.headers, 'content-encoding');
     try {
-      this.#reply.body = decompress(body, codings, Math.max(this.#maxBytes, MAX_PAGE_BYTES));
+      const maxBytes = Math.max(this.#maxBytes, MAX_PAGE_BYTES);
+      this.#reply.body = codings.length ? [decompress(whole(chunks), codings, maxBytes)] : chunks;
     } catch (error) {
       const tooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
       this.#reply.failure = tooLarge ? this.#tooLarge() : { kind: 'setup', reason: `the body is not valid ${codings}` };

@@ -48,10 +48,12 @@ export class HttpClient implements Transport {
   #headers({ origin, path, headers, anonymous, newVisitor }: Request): Record<string, string> {
     const usual = !anonymous && this.#trusted.has(origin) ? this.#trustedHeaders : this.#publicHeaders;
     if (!headers && !this.cookies.version) return usual;
-    const given = [usual.cookie, headers?.cookie].filter(Boolean).join('; ');
-    const cookie = anonymous || newVisitor ? given : this.cookies.header(origin + path, given);
     const credentials = usual === this.#trustedHeaders ? this.#settings.credentials : undefined;
-    return { ...usual, ...headers, ...credentials, ...(cookie && { cookie }) };
+    const all: Record<string, string> = Object.assign({}, usual, headers, credentials);
+    const given = usual.cookie && headers?.cookie ? `${usual.cookie}; ${headers.cookie}` : all.cookie;
+    const cookie = anonymous || newVisitor ? given : this.cookies.header(origin + path, given);
+    if (cookie) all.cookie = cookie;
+    return all;
   }
 
   send(request: Request): Promise<Reply> {

@@ -1,4 +1,4 @@
-import { type Headers, headerLines } from './reply.js';
+import { type Headers, headerLines, whole } from './reply.js';
 
 export interface Media {
   /** `unknown` means that the server did not say, so the body must. */
@@ -25,8 +25,8 @@ export function mediaOf(headers: Headers): Media {
 }
 
 /** The kind of a body that came with no type. */
-export function kindOfBody(body: Buffer): 'html' | 'document' | 'other' {
-  const start = body.toString('latin1', 0, 1024).replaceAll('\0', '');
+export function kindOfBody(body: readonly Buffer[]): 'html' | 'document' | 'other' {
+  const start = whole(body).toString('latin1', 0, 1024).replaceAll('\0', '');
   if (start.startsWith('%PDF-')) return 'document';
   return /^[\s\xbb\xbf\xef\xfe\xff]*</.test(start) &&
     /<(!doctype html|html|head|title|body|h1|p|div|a|table|frameset|script)[\s>]/i.test(start)

@@ -19,8 +19,8 @@ export interface Reply {
   /** 0 when no answer came. */
   status: number;
   headers: Headers;
-  /** Decompressed. Absent when it was not wanted. */
-  body?: Buffer;
+  /** Decompressed, in the pieces in which it came: most bodies need never be joined. Absent when it was not wanted. */
+  body?: Buffer[];
   failure?: Failure;
   /** Body bytes as they came over the wire. */
   bytes: number;
@@ -61,6 +61,9 @@ export const MAX_PAGE_BYTES = 32 * 1024 * 1024;
 export const MAX_REDIRECTS = 10;
 
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+
+export const whole = (pieces: readonly Buffer[]): Buffer =>
+  pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
 
 export const isRedirect = (status: number): boolean => REDIRECT_STATUSES.has(status);
 export const isTemporary = (status: number): boolean => isRedirect(status) && status !== 301 && status !== 308;

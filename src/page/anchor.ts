@@ -19,9 +19,7 @@ export function anchorTo(written: string | undefined, kind: LinkKind): Anchor | 
   if (written === undefined) return undefined;
   const mark = written.indexOf('#');
   if (mark < 0) return { href: written, kind, isHashRoute: false };
-  const first = written.charAt(mark + 1);
-  const isHashRoute = (first === '/' || first === '!') && /#!?\/?\w/.test(written);
-  return { href: written.slice(0, mark), kind, isHashRoute };
+  return { href: written.slice(0, mark), kind, isHashRoute: /^#(?:!\/?|\/)\w/.test(written.slice(mark)) };
 }
 
 /** The link of an `a` or `area` tag. */

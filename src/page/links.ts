@@ -42,6 +42,7 @@ export class PageLinks {
   }
 
   #resolve(href: string): Address | undefined {
+    if (href === '' && this.#folder !== undefined) return this.#base.address;
     const plain = this.#folder === undefined ? undefined : this.#resolver.plain(href, this.#folder);
     if (plain !== undefined) return plain;
     const resolved = this.#resolver.resolve(href, this.#base);

@@ -36,10 +36,10 @@ export interface Signals {
   refresh: string[];
 }
 
-export interface Source {
+export interface Source<Body = Uint8Array> {
   address: Address;
   /** Empty for a document, of which only the headers are read. */
-  body: Uint8Array;
+  body: Body;
   xhtml: boolean;
   charset: string | undefined;
   signals: Signals | undefined;

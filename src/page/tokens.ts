@@ -46,7 +46,7 @@ export class Tokens implements TokenizerCallbacks {
     for (let at = start; at < end; ) {
       if (html.charCodeAt(at) !== LESS_THAN) {
         const next = html.indexOf('<', at);
-        const textEnd = next < 0 ? end : Math.min(next, end);
+        const textEnd = next < 0 || next > end ? end : next;
         listener.onText(at, textEnd);
         at = textEnd;
       }

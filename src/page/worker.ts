@@ -1,7 +1,19 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import { PageReader, type ReaderSettings, type Source } from './reader.js';
+import { parentPort } from 'node:worker_threads';
+import { unpack } from './parcel.js';
+import { PageReader } from './reader.js';
+import type { Delivery, Order } from './thread.js';
 
-const reader = new PageReader(workerData as ReaderSettings);
+let reader: PageReader;
 
-parentPort?.on('message', (sources: Source[]) => parentPort?.postMessage(sources.map((source) => reader.read(source))));
-parentPort?.postMessage([]);
+parentPort?.on('message', (order: Order) => {
+  if ('labels' in order) {
+    const delivery: Delivery = {
+      bytes: order.bytes,
+      facts: Array.from(unpack(order), (source) => reader.read(source)),
+    };
+    parentPort?.postMessage(delivery, [order.bytes.buffer]);
+  } else {
+    reader = new PageReader(order);
+  }
+});
+parentPort?.postMessage('ready');

@@ -7,8 +7,13 @@ const NAME = '{page}';
 
 /** What names a page: its longest parameter value, or else the end of its path. */
 function nameOf(address: Address): string {
-  const values = parametersOf(address).map((parameter) => nameAndValue(parameter)[1]);
-  return values.sort((a, b) => b.length - a.length)[0] ?? pathOf(address).split('/').findLast(Boolean) ?? '';
+  if (address.includes('?')) {
+    const values = parametersOf(address).map((parameter) => nameAndValue(parameter)[1]);
+    return values.reduce((longest, value) => (value.length > longest.length ? value : longest));
+  }
+  let end = address.length;
+  while (end > 0 && address[end - 1] === '/') end--;
+  return address.slice(address.lastIndexOf('/', end - 1) + 1, end);
 }
 
 /**

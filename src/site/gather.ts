@@ -59,7 +59,8 @@ export async function gather(
   session: Session,
   settings: Settings,
 ): Promise<{ store: Store; run: Run }> {
-  const { requester } = session;
+  const { requester, thread } = session;
+  thread.start();
   const { landing, lists } = await prepare(start, session, settings);
   let plan = await planRun(landing, session, settings, readRun(file.db)?.tokens ?? []);
   if (settings.report.length || settings.listOrphans) {

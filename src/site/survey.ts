@@ -17,19 +17,22 @@ const PROGRESS_EVERY_MS = 200;
 export async function survey(
   store: Store,
   { run, missingPage, preloaded }: Plan,
-  { requester, client, startedAt }: Session,
+  { requester, client, thread, startedAt }: Session,
   settings: Settings,
   work: (crawler: Crawler) => Promise<void>,
 ): Promise<string | undefined> {
   const { names, reading, full } = run;
-  const readers = new Readers({
-    names,
-    linksIn: reading.linksIn,
-    content: reading.content,
-    missingPage,
-    trackContent: full,
-    extras: full,
-  });
+  const readers = new Readers(
+    {
+      names,
+      linksIn: reading.linksIn,
+      content: reading.content,
+      missingPage,
+      trackContent: full,
+      extras: full,
+    },
+    thread,
+  );
   const cookieVersion = (): number => client.cookies.version;
   const addresses = new Addresses(names);
   const policy = policyOf(run);
@@ -59,7 +62,6 @@ export async function survey(
     return tokens.found;
   } finally {
     clearInterval(ticker);
-    void readers.close();
     const { requests, bytes } = requester;
     const ending = { cuts: crawler.cuts, stopped: crawler.stopped, crawledAt: Math.floor(Date.now() / 1000) };
     store.saveRun(Object.assign(run, ending, { requests, bytes, seconds: seconds() }));

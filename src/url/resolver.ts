@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { type Address, type Addresses, detached, folderOf, isOnSite, isWeb } from './address.js';
 import { MAX_URL_LENGTH, normaliseEscapes } from './escapes.js';
 
@@ -28,10 +28,6 @@ const QUERY_ESCAPES = ` "#'<>`;
 function withEncodedQuery(href: string, encoding: string): string {
   const mark = href.indexOf('?');
   if (encoding.startsWith('UTF-')) return href;
-  // Loaded here because few sites need it.
-  const { percentEncodeAfterEncoding }: typeof import('@exodus/bytes/whatwg.js') = createRequire(import.meta.url)(
-    '@exodus/bytes/whatwg.js',
-  );
   const query = href
     .slice(mark)
     .trimEnd()

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { mediaOf } from '../media.js';
-import { escapeHeaderBytes, headerLines, type Reply } from '../reply.js';
+import { escapeHeaderBytes, headerLines, type Reply, whole } from '../reply.js';
 
 /** An answer to a request, in the form that the DevTools protocol takes. */
 export interface Fulfilment {
@@ -18,18 +18,19 @@ const NOT_RETURNED = /^(content-(encoding|length|disposition)|transfer-encoding|
 export const readableCookies = ({ headers }: Pick<Reply, 'headers'>): string[] =>
   headerLines(headers, 'set-cookie').filter((line) => !/;\s*httponly/i.test(line));
 
-export function fulfilmentOf({ status, headers, body }: Pick<Reply, 'status' | 'headers' | 'body'>): Fulfilment {
+export function fulfilmentOf({ status, headers, body = [] }: Pick<Reply, 'status' | 'headers' | 'body'>): Fulfilment {
   const lines = (name: string): string[] =>
     name === 'set-cookie' ? readableCookies({ headers }) : headerLines(headers, name);
   const responseHeaders = Object.keys(headers)
     .filter((name) => !NOT_RETURNED.test(name))
     .flatMap((name) => lines(name).map((value) => ({ name, value: escapeHeaderBytes(value) })));
   // Without a phrase, the browser refuses a status that it does not know.
-  return { responseCode: status, responsePhrase: 'OK', responseHeaders, body: body?.toString('base64') ?? '' };
+  return { responseCode: status, responsePhrase: 'OK', responseHeaders, body: whole(body).toString('base64') };
 }
 
 /** A page's Content-Type in full. A browser would not guess that an undeclared page is UTF-8, as our reader does. */
-export function documentType({ headers, body = Buffer.alloc(0) }: Reply): string {
+export function documentType({ headers, body: pieces = [] }: Reply): string {
+  const body = whole(pieces);
   const { kind, type, charset } = mediaOf(headers);
   const isDeclared = /<meta[^>]+charset|<\?xml[^>]+encoding/i.test(body.toString('latin1', 0, 1024));
   const encoding = charset ?? (!isDeclared && isUtf8(body) ? 'utf-8' : undefined);

@@ -43,7 +43,7 @@ function replyOf(fetched: Reply, { html, redirect }: Rendered): Reply {
   const { etag: _, 'last-modified': __, ...kept } = fetched.headers;
   const refresh = redirect && { refresh: `0;url=${redirect}` };
   const headers = { ...kept, ...refresh, 'content-type': 'text/html; charset=utf-8' };
-  return { ...fetched, headers, body: Buffer.from(html) };
+  return { ...fetched, headers, body: [Buffer.from(html)] };
 }
 
 /** A transport that runs each fetched page in a browser. */
