@@ -1,14 +1,11 @@
 import type { Signals, Source } from './reader.js';
 
-/** Most parcels are of this size, so that they can be used again. New memory costs more than the copy into it. */
-export const PARCEL_BYTES = 256 * 1024;
-
 /** A source without its body. Lists cross between threads in half the time that objects take. */
 type Label = [address: string, end: number, xhtml: boolean, charset: string | undefined, signals: Signals | undefined];
 
-/** Pages on their way to another thread, with their bodies in one buffer that is handed over without a copy. */
+/** Pages on their way to another thread, with their bodies end to end. */
 export interface Parcel {
-  bytes: Uint8Array<ArrayBuffer>;
+  bytes: Uint8Array;
   labels: Label[];
 }
 
@@ -25,10 +22,11 @@ export function pack(parcel: Parcel, { address, body, xhtml, charset, signals }:
   parcel.labels.push([address, end, xhtml, charset, signals]);
 }
 
-export function* unpack({ bytes, labels }: Parcel): Generator<Source> {
+export function unpack({ bytes, labels }: Parcel): Source[] {
   let start = 0;
-  for (const [address, end, xhtml, charset, signals] of labels) {
-    yield { address, body: bytes.subarray(start, end), xhtml, charset, signals };
+  return labels.map(([address, end, xhtml, charset, signals]) => {
+    const body = bytes.subarray(start, end);
     start = end;
-  }
+    return { address, body, xhtml, charset, signals };
+  });
 }

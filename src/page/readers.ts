@@ -27,6 +27,7 @@ export class Readers {
 
   read(source: Source<Buffer[]>): PageFacts | Promise<PageFacts> {
     const thread = this.#thread;
+    if (!hasRoom(thread)) thread.catchUp();
     if (thread.isReady && hasRoom(thread) && sizeOf(source) < MAX_SHARED_BYTES) return thread.read(source);
     return this.#reader.read({ ...source, body: whole(source.body) });
   }

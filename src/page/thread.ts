@@ -1,18 +1,15 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import type { PageFacts } from './facts.js';
-import { PARCEL_BYTES, type Parcel, pack, sizeOf, usedBytes } from './parcel.js';
+import { type Parcel, pack, sizeOf, usedBytes } from './parcel.js';
 import type { ReaderSettings, Source } from './reader.js';
 
-/** What the thread is sent: how to read from now on, or pages. */
-export type Order = ReaderSettings | Parcel;
+/** Parcels of this size are shared and used again, since new memory costs more than the copy into it. */
+const PARCEL_BYTES = 256 * 1024;
 
-/** Its answer to a parcel, whose buffer comes back. */
-export interface Delivery {
-  bytes: Parcel['bytes'];
-  facts: PageFacts[];
-}
+/** What the thread is sent: how to read from now on, or pages. It answers each parcel with a list of facts. */
+export type Order = ReaderSettings | Parcel;
 
 interface Job {
   size: number;
@@ -25,9 +22,12 @@ export class ReaderThread {
   isReady = false;
   waitingBytes = 0;
   #worker: Worker | undefined = undefined;
+  #port: MessagePort | undefined = undefined;
   readonly #jobs: Job[] = [];
-  readonly #spareBuffers: Parcel['bytes'][] = [];
+  /** The parcel that is being filled, the buffers of those that were sent, and buffers that are free again. */
   #parcel: Parcel | undefined = undefined;
+  readonly #sent: Uint8Array[] = [];
+  readonly #spare: Uint8Array[] = [];
 
   get waitingPages(): number {
     return this.#jobs.length;
@@ -36,25 +36,26 @@ export class ReaderThread {
   /** It takes as long to become ready as finding the site does, so it is best started first. One core gets none. */
   start(): void {
     if (this.#worker || availableParallelism() < 2) return;
+    const { port1, port2 } = new MessageChannel();
+    const file = createRequire(import.meta.url).resolve('#page-worker');
     // The host program's flags, such as --input-type, may not suit a thread.
-    const worker = new Worker(createRequire(import.meta.url).resolve('#page-worker'), { execArgv: [] });
-    worker.on('error', (error) => this.#fail(error));
-    worker.once('message', () => {
+    this.#worker = new Worker(file, { execArgv: [], workerData: port2, transferList: [port2] });
+    this.#worker.on('error', (error) => this.#fail(error));
+    this.#worker.once('message', () => {
       this.isReady = true;
-      worker.on('message', (delivery: Delivery) => this.#receive(delivery));
     });
-    this.#worker = worker;
+    this.#port = port1.on('message', (facts: PageFacts[]) => this.#receive(facts));
   }
 
   configure(settings: ReaderSettings): void {
     this.start();
     this.#send();
-    this.#worker?.postMessage(settings);
+    this.#port?.postMessage(settings);
   }
 
   read(source: Source<Buffer[]>): Promise<PageFacts> {
     const size = sizeOf(source);
-    if (this.#parcel && usedBytes(this.#parcel) + size > this.#parcel.bytes.length) this.#send();
+    if (this.#parcel && usedBytes(this.#parcel) + size > PARCEL_BYTES) this.#send();
     this.#parcel ??= this.#openParcel(size);
     pack(this.#parcel, source);
     if (usedBytes(this.#parcel) >= PARCEL_BYTES / 2) this.#send();
@@ -62,32 +63,46 @@ export class ReaderThread {
     return new Promise((resolve, reject) => this.#jobs.push({ size, resolve, reject }));
   }
 
+  /** Takes in what it has finished, without waiting for a turn of the event loop. */
+  catchUp(): void {
+    for (let got = this.#nextFacts(); got; got = this.#nextFacts()) this.#receive(got);
+  }
+
   close(): void {
     this.#fail(new Error('The thread that reads pages was closed.'));
     void this.#worker?.removeAllListeners('message').terminate();
   }
 
-  #fail(error: Error): void {
-    this.isReady = false;
-    for (const job of this.#jobs.splice(0)) job.reject(error);
-  }
-
   #openParcel(size: number): Parcel {
     setImmediate(() => this.#send());
-    const spare = size <= PARCEL_BYTES ? this.#spareBuffers.pop() : undefined;
-    return { bytes: spare ?? Buffer.allocUnsafeSlow(Math.max(size, PARCEL_BYTES)), labels: [] };
+    if (size > PARCEL_BYTES) return { bytes: Buffer.allocUnsafeSlow(size), labels: [] };
+    return { bytes: this.#spare.pop() ?? new Uint8Array(new SharedArrayBuffer(PARCEL_BYTES)), labels: [] };
   }
 
   #send(): void {
-    if (this.#parcel) this.#worker?.postMessage(this.#parcel, [this.#parcel.bytes.buffer]);
+    if (!this.#parcel) return;
+    const { buffer } = this.#parcel.bytes;
+    this.#sent.push(this.#parcel.bytes);
+    this.#port?.postMessage(this.#parcel, buffer instanceof ArrayBuffer ? [buffer] : []);
     this.#parcel = undefined;
   }
 
-  #receive({ bytes, facts }: Delivery): void {
-    if (bytes.length === PARCEL_BYTES) this.#spareBuffers.push(bytes);
+  #nextFacts(): PageFacts[] | undefined {
+    return this.#port && receiveMessageOnPort(this.#port)?.message;
+  }
+
+  #receive(facts: PageFacts[]): void {
+    const bytes = this.#sent.shift();
+    if (bytes?.length === PARCEL_BYTES) this.#spare.push(bytes);
     for (const [index, job] of this.#jobs.splice(0, facts.length).entries()) {
       this.waitingBytes -= job.size;
       job.resolve(facts[index] as PageFacts);
     }
+  }
+
+  #fail(error: Error): void {
+    this.isReady = false;
+    this.#port?.close();
+    for (const job of this.#jobs.splice(0)) job.reject(error);
   }
 }
