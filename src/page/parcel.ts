@@ -5,7 +5,8 @@ type Label = [address: string, end: number, xhtml: boolean, charset: string | un
 
 /** Pages on their way to another thread, with their bodies end to end. */
 export interface Parcel {
-  bytes: Uint8Array;
+  /** The receiver gets it as a plain Uint8Array. */
+  bytes: Buffer;
   labels: Label[];
 }
 
@@ -16,7 +17,8 @@ export const usedBytes = ({ labels }: Parcel): number => labels.at(-1)?.[1] ?? 0
 export function pack(parcel: Parcel, { address, body, xhtml, charset, signals }: Source<Buffer[]>): void {
   let end = usedBytes(parcel);
   for (const piece of body) {
-    parcel.bytes.set(piece, end);
+    // `set` and `copy` write to shared memory a byte at a time.
+    parcel.bytes.fill(piece, end, end + piece.length);
     end += piece.length;
   }
   parcel.labels.push([address, end, xhtml, charset, signals]);

@@ -26,8 +26,8 @@ export class ReaderThread {
   readonly #jobs: Job[] = [];
   /** The parcel that is being filled, the buffers of those that were sent, and buffers that are free again. */
   #parcel: Parcel | undefined = undefined;
-  readonly #sent: Uint8Array[] = [];
-  readonly #spare: Uint8Array[] = [];
+  readonly #sent: Buffer[] = [];
+  readonly #spare: Buffer[] = [];
 
   get waitingPages(): number {
     return this.#jobs.length;
@@ -76,7 +76,7 @@ export class ReaderThread {
   #openParcel(size: number): Parcel {
     setImmediate(() => this.#send());
     if (size > PARCEL_BYTES) return { bytes: Buffer.allocUnsafeSlow(size), labels: [] };
-    return { bytes: this.#spare.pop() ?? new Uint8Array(new SharedArrayBuffer(PARCEL_BYTES)), labels: [] };
+    return { bytes: this.#spare.pop() ?? Buffer.from(new SharedArrayBuffer(PARCEL_BYTES)), labels: [] };
   }
 
   #send(): void {

@@ -16,7 +16,6 @@ export type CountGone = (addresses: Address[]) => Promise<number>;
 
 export interface GuardSettings {
   output: string;
-  force: boolean;
   /** Absent when no request may be made. */
   countGone?: CountGone;
 }
@@ -57,12 +56,10 @@ async function countHidden(judgement: Judgement, unseen: Address[], countGone: C
   return Math.round(unseen.length * (1 - ((await countGone?.(sample)) ?? 0) / sample.length));
 }
 
-/** Why the result must not replace what is at `output`, if it must not. */
-export async function findObjection(
-  judgement: Judgement,
-  summary: Summary,
-  { output, force, countGone }: GuardSettings,
-): Promise<string | undefined> {
+const orForce = (listed: number): string => `or pass --force to write the ${counted(listed, 'URL')} found`;
+
+/** Why the result must not be written at all, if it must not. */
+export function objectionToWriting(judgement: Judgement, summary: Summary, force: boolean): string | undefined {
   const listed = judgement.listed.length;
   const { stopped } = judgement.facts.run;
   if (listed === 0) {
@@ -70,20 +67,25 @@ export async function findObjection(
     const reason = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
     return `Nothing can be listed, so no sitemap was written.\n${reason}`;
   }
-  if (force) return undefined;
-  const orForce = `or pass --force to write the ${counted(listed, 'URL')} found`;
-  if (stopped) {
-    const remedy = stopped.by === 'server' ? 'run again once it is back' : 'narrow it with --exclude, set --max-pages';
-    return `No sitemap was written, because ${stopped.reason}; ${remedy}, ${orForce}.`;
-  }
+  if (force || !stopped) return undefined;
+  const remedy = stopped.by === 'server' ? 'run again once it is back' : 'narrow it with --exclude, set --max-pages';
+  return `No sitemap was written, because ${stopped.reason}; ${remedy}, ${orForce(listed)}.`;
+}
+
+/** Why the result must not replace what is at `output`, if it must not. */
+export async function objectionToReplacing(
+  judgement: Judgement,
+  { output, countGone }: GuardSettings,
+): Promise<string | undefined> {
+  const listed = judgement.listed.length;
   const { before, failed, unseen } = await compare(judgement, output);
   const bearable = before * MAX_FAILED_SHARE;
   const lost =
     failed + (unseen.length && failed + unseen.length > bearable ? await countHidden(judgement, unseen, countGone) : 0);
   const kept = `${output} was left as it is, because`;
   if (lost > bearable) {
-    return `${kept} ${grouped(lost)} of its ${counted(before, 'URL')} would be lost to pages that gave no answer or refused us; run again later, ${orForce}.`;
+    return `${kept} ${grouped(lost)} of its ${counted(before, 'URL')} would be lost to pages that gave no answer or refused us; run again later, ${orForce(listed)}.`;
   }
   if (listed > before / 2) return undefined;
-  return `${kept} it would shrink from ${counted(before, 'URL')} to ${grouped(listed)}; find out why with --report, ${orForce}.`;
+  return `${kept} it would shrink from ${counted(before, 'URL')} to ${grouped(listed)}; find out why with --report, ${orForce(listed)}.`;
 }

@@ -5,10 +5,10 @@ import type { Summary, UrlRecord } from '../judge/record.js';
 import { deadLinks, recordOf, verdictRows } from '../judge/records.js';
 import { summarise } from '../judge/summary.js';
 import type { SitemapEntry } from '../sitemap/entry.js';
-import { type WriteResult, writeSitemap } from '../sitemap/write.js';
+import { type WriteResult, writeApproved } from '../sitemap/write.js';
 import type { Run } from '../store/run.js';
 import { joinedRows, saveVerdicts } from '../store/verdicts.js';
-import { type CountGone, findObjection } from './guard.js';
+import { type CountGone, objectionToReplacing, objectionToWriting } from './guard.js';
 import { type Given, OPTION_GROUPS } from './options.js';
 import { type Settings, settle } from './settings.js';
 import type { StateFile } from './state-file.js';
@@ -97,20 +97,13 @@ export class Site {
   }
 
   async #publish(settings: Settings): Promise<SiteWriteResult> {
-    const objection = await findObjection(this.#judgement, this.summary, { ...settings, countGone: this.#countGone });
-    if (objection) {
-      this.#outcome = this.#judgement.facts.run.stopped ? 'crawled' : 'refused';
-      throw new SitewalkError('refused', objection);
-    }
+    this.#heed(objectionToWriting(this.#judgement, this.summary, settings.force));
     const { output, maxEntries, maxBytes, splitBy, signal, updateRobots } = settings;
     const baseUrl = settings.baseUrl ?? this.#commonFolder();
-    const result = await writeSitemap(entriesOf(this.#judgement, settings), {
-      output,
-      maxEntries,
-      maxBytes,
-      splitBy,
-      baseUrl,
-      signal,
+    const options = { output, maxEntries, maxBytes, splitBy, baseUrl, signal };
+    const result = await writeApproved(entriesOf(this.#judgement, settings), options, async () => {
+      if (!settings.force)
+        this.#heed(await objectionToReplacing(this.#judgement, { output, countGone: this.#countGone }));
     });
     if (updateRobots === undefined) return result;
     if (result.url === null)
@@ -120,6 +113,12 @@ export class Site {
       };
     const { updateRobotsFile } = await import('../sitemap/robots-line.js');
     return { ...result, robots: await updateRobotsFile(updateRobots, result.url) };
+  }
+
+  #heed(objection: string | undefined): void {
+    if (objection === undefined) return;
+    this.#outcome = this.#judgement.facts.run.stopped ? 'crawled' : 'refused';
+    throw new SitewalkError('refused', objection);
   }
 
   /** A sitemap covers only its own folder, so it belongs in the typed folder unless URLs outside that are listed. */

@@ -40,7 +40,16 @@ export async function checkOutput(options: WriteOptions): Promise<void> {
  * When an entry is invalid, the files that were there stay as they were.
  * @example await writeSitemap([{ url: 'https://example.com/', lastmod: '2024-05-01' }], { output: 'map.xml' });
  */
-export async function writeSitemap(entries: Entries<SitemapEntry>, options: WriteOptions = {}): Promise<WriteResult> {
+export function writeSitemap(entries: Entries<SitemapEntry>, options: WriteOptions = {}): Promise<WriteResult> {
+  return writeApproved(entries, options, async () => {});
+}
+
+/** The same, but `approve` is asked before a sitemap is replaced by another, and can stop that by rejecting. */
+export async function writeApproved(
+  entries: Entries<SitemapEntry>,
+  options: WriteOptions,
+  approve: () => Promise<void>,
+): Promise<WriteResult> {
   const plan = await planOutput(options);
   const intake = new Intake(plan);
   const publication = new Publication(plan);
@@ -52,6 +61,8 @@ export async function writeSitemap(entries: Entries<SitemapEntry>, options: Writ
       const index = renderIndex(parts.map((part) => renderPartEntry(part, previous)));
       files.unshift(await publication.stage(plan.names.name, index, { base: intake.base, urls: 0 }));
     }
+    // Text has no index, so equal files do not show that none was left out.
+    if (plan.names.isText || files.some(({ changed }) => changed)) await approve();
     await publication.commit();
     const result = { ...resultOf(files, intake, plan), ...(await removeUnused(previous, files, plan.names)) };
     const leftOver = plan.names.isText && !plan.isStream ? await leftOverText(files, plan) : [];
