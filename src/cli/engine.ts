@@ -1,8 +1,8 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Hooks } from '../site/settings.js';
 
 /** From this version of Node on, a quicker compiler comes before the optimising one. */
 const FIRST_WITH_MAGLEV = 24;
+const FLAGS = '--max-inlined-bytecode-size-cumulative=300 --no-turbo-loop-peeling';
 
 /**
  * Has V8's optimising compiler do less for each function: it runs anew for each thread, and takes a third of a short
@@ -13,7 +13,7 @@ export function withLighterCompiler(hooks: Hooks): Hooks {
   return {
     ...hooks,
     onRequest(request) {
-      if (isDue) setFlagsFromString('--max-inlined-bytecode-size-cumulative=300 --no-turbo-loop-peeling');
+      if (isDue) process.getBuiltinModule('node:v8').setFlagsFromString(FLAGS);
       isDue = false;
       hooks.onRequest?.(request);
     },

@@ -18,8 +18,7 @@ export function leadsIntoItself(address: Address, links: readonly Address[]): Ad
   const folder = folderOf(address);
   if (folder.length === 1) return undefined;
   return links.find((link) => {
-    const end = link.indexOf('/', folder.length);
-    if (end < 0 || !link.startsWith(folder)) return false;
+    if (!link.includes('/', folder.length) || !link.startsWith(folder)) return false;
     const added = pathOf(link).slice(folder.length).split('/');
     return added.some(
       (segment, index) => segment && (folder.includes(`/${segment}/`) || added.indexOf(segment) < index),

@@ -1,10 +1,10 @@
 import type { Tag } from './tag.js';
 import { PAIRS, type Scroll } from './window.js';
 
-const SLOT_BITS = 15;
+const SLOT_BITS = 13;
 /** Longer tags seldom repeat. */
 const MAX_TAG_LENGTH = 400;
-const POOL_BYTES = 4 * 1024 * 1024;
+const POOL_BYTES = 1024 * 1024;
 const NUMBER_BYTES = 4;
 const GREATER_THAN = 62;
 
