@@ -36,6 +36,16 @@ const withoutUnusedUndici = {
   load: (id) => (id === UNUSED ? 'exports.CacheStorage = class {};' : null),
 };
 
+/** The tables of the multi-byte encodings stay a file of their own, which few sites need. */
+const tablesApart = {
+  name: 'tables-apart',
+  resolveId(id, importer) {
+    if (!id.endsWith('multi-byte.encodings.json')) return null;
+    this.emitFile({ type: 'asset', fileName: 'encodings.json', source: readFileSync(resolve(importer, '..', id)) });
+    return { id: '#encodings', external: true };
+  },
+};
+
 /** A few files load several times faster than the hundreds that they are made from. */
 const forNode = {
   platform: 'node',
@@ -52,7 +62,7 @@ export default [
   {
     ...forNode,
     input: { cli: 'src/cli.ts', index: 'src/index.ts' },
-    plugins: [licences('LICENSES.txt')],
+    plugins: [tablesApart, licences('LICENSES.txt')],
     output: {
       dir: 'dist',
       cleanDir: true,
@@ -64,6 +74,7 @@ export default [
   {
     ...forNode,
     input: 'src/page/worker.ts',
+    plugins: [tablesApart],
     output: { file: 'dist/page-worker.cjs', format: 'cjs', comments: false },
   },
   {

@@ -39,6 +39,21 @@ test('a site large enough for the second thread gives the same sitemap as a slow
   expect(fast.read('sitemap.xml')).toBe(slow.read('sitemap.xml'));
 });
 
+test('both threads of the built command read multi-byte encodings', async () => {
+  const nihon = Buffer.from([0x93, 0xfa, 0x96, 0x7b]);
+  const filler = '<p>Some <b>words</b> to read.</p>'.repeat(1500);
+  const site = await serve(({ url }) => {
+    const number = Number(/\d*/.exec(url.slice(1))[0]);
+    const links = range(3, number * 3 + 1).filter((child) => child < 300);
+    const html = `${word(number)}${filler}${links.map((child) => `<a href="/${child}/@?q=@">`).join('')}`;
+    const body = Buffer.from(html.replaceAll('@', nihon.toString('latin1')), 'latin1');
+    return /^\/(\d|$)/.test(url) ? { body, headers: { 'content-type': 'text/html; charset=Shift_JIS' } } : undefined;
+  });
+  const { read } = await sitewalk([site.origin, '-c', '16']);
+  const expected = ['/', ...range(299, 1).map((number) => `/${number}/%E6%97%A5%E6%9C%AC?q=%93%FA%96%7B`)];
+  expect(locs(read('sitemap.xml'), site.origin)).toEqual(expected.sort());
+});
+
 describe('a mistake gets one sentence, before any request', () => {
   test.for([
     [['--concurency', '2'], 2, "Unknown option '--concurency'; did you mean --concurrency?"],
