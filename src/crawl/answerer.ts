@@ -5,9 +5,9 @@ import { hashOf } from '../page/hash.js';
 import type { LinkKind } from '../page/link-kind.js';
 import type { Readers } from '../page/readers.js';
 import type { AddressBook } from '../store/address-book.js';
-import { type Answer, type Id, isReadable, type Kind, packLink } from '../store/answer.js';
+import { type Answer, isReadable, type Kind, packLink } from '../store/answer.js';
 import { Integers } from '../store/integers.js';
-import { type Address, type Addresses, isWeb } from '../url/address.js';
+import { type Address, type Addresses, type AddressList, isWeb } from '../url/address.js';
 import { normaliseEscapes } from '../url/escapes.js';
 import type { Asked, Asker } from './asker.js';
 import { credibleDates } from './modified.js';
@@ -132,8 +132,7 @@ export class Answerer {
     const page = ++this.#pages;
     const packed: number[] = [];
     for (let kind = 0; kind < links.length; kind++) {
-      for (const address of links[kind] as Address[]) {
-        const id: Id = book.id(address);
+      for (const id of book.ids(links[kind] as AddressList)) {
         if (this.#linkedBy.at(id) === page) continue;
         this.#linkedBy.set(id, page);
         packed.push(packLink(id, kind as LinkKind));

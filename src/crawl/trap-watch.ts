@@ -13,7 +13,7 @@ import {
   VIEWS_IN_A_ROW,
 } from '../rules/traps.js';
 import { viewPattern } from '../rules/views.js';
-import { type Address, folderOf } from '../url/address.js';
+import { type Address, addressesOf, folderOf } from '../url/address.js';
 
 /** How many levels below a self-repeating page the probe goes. */
 const NESTING_PROBE_LEVELS = 12;
@@ -115,7 +115,7 @@ export class TrapWatch {
     const run = trail.run.map(seriesOf);
     const recurring = run.filter((series, index) => run.indexOf(series) < index);
     for (const far of farMembers(first, trail.address)) {
-      const links = (await this.#prober.peek(far))?.links.flat() ?? [];
+      const links = (await this.#prober.peek(far))?.links.flatMap(addressesOf) ?? [];
       const madeUp = links.filter((link) => link !== far && this.#prober.isUnseen(link));
       const territory = [...new Set([seriesOf(trail.address), ...recurring, ...madeUp.map(seriesOf)])];
       const cut: Cut = { sign: 'chain', territory, example: far };
@@ -132,7 +132,7 @@ export class TrapWatch {
     const far =
       folder + folderOf(deeper).slice(folder.length).repeat(NESTING_PROBE_LEVELS) + deeper.slice(folder.length);
     const facts = await this.#prober.peek(far);
-    if (facts && leadsIntoItself(far, facts.links.flat()))
+    if (facts && leadsIntoItself(far, facts.links.flatMap(addressesOf)))
       this.#add({ sign: 'nesting', territory: [trail.nestedIn], example: far });
   }
 }

@@ -1,4 +1,4 @@
-import type { Address } from '../url/address.js';
+import type { Address, AddressList } from '../url/address.js';
 import type { PageVideo } from './metadata.js';
 
 /** Yes-or-no facts about a response, as bits. They are stored, so a bit never changes its meaning. */
@@ -38,7 +38,7 @@ export interface PageFacts {
   traits: number;
   title: string | undefined;
   /** Addresses by LinkKind. */
-  links: [plain: Address[], nofollow: Address[], action: Address[]];
+  links: AddressList[];
   /** Links that were escaped otherwise than their addresses are. */
   spellings: [address: Address, spelling: string][] | undefined;
   canonical: Address | undefined;

@@ -3,6 +3,8 @@ import type { Base, LinkResolver } from '../url/resolver.js';
 import type { PageFacts } from './facts.js';
 import type { LinkKind } from './link-kind.js';
 
+type LinksByKind = [plain: Address[], nofollow: Address[], action: Address[]];
+
 /** Resolves the links of one page and gathers them by kind. */
 export class PageLinks {
   spellings: PageFacts['spellings'] = undefined;
@@ -10,7 +12,7 @@ export class PageLinks {
   readonly #base: Base;
   /** Undefined when a base element rules out the quick way. */
   readonly #folder: string | undefined;
-  readonly #found: PageFacts['links'] = [[], [], []];
+  readonly #found: LinksByKind = [[], [], []];
 
   constructor(resolver: LinkResolver, base: Base) {
     this.#resolver = resolver;
@@ -25,7 +27,7 @@ export class PageLinks {
   }
 
   /** Two hrefs may lead to one address; the store keeps it once. */
-  get found(): PageFacts['links'] {
+  get found(): LinksByKind {
     return this.#found;
   }
 

@@ -1,4 +1,4 @@
-import { type Address, Addresses, detached, type SiteNames } from '../url/address.js';
+import { type Address, Addresses, detached, listOf, type SiteNames } from '../url/address.js';
 import { LinkResolver } from '../url/resolver.js';
 import { collect } from './collector.js';
 import { contentOf } from './content.js';
@@ -81,7 +81,7 @@ export class PageReader {
     const base = { address, href, encoding: () => (encoding ??= encodingOf(body, charset)) };
     const links = new PageLinks(this.#resolver, base);
     const headerLinks = href === undefined ? links : new PageLinks(this.#resolver, { ...base, href: undefined });
-    const facts = plainFacts(markup, links);
+    const facts = plainFacts(markup);
     const reading = { source, markup, links, headerLinks, facts };
 
     this.#readLinksAndContent(html, reading);
@@ -89,11 +89,12 @@ export class PageReader {
     readRefresh(reading);
     const alternates = readRelations(reading);
     if (this.#settings.extras) facts.extras = extrasOf(reading, alternates);
+    facts.links = links.found.map(listOf);
     facts.spellings = links.spellings;
     if (body.length === 0) return facts;
 
     facts.fingerprint = fingerprintOf(markup);
-    if (oneOfMany || leadsIntoItself(address, facts.links[LINK.plain])) {
+    if (oneOfMany || leadsIntoItself(address, links.found[LINK.plain])) {
       facts.shapes = shapesOf(keepBlocks ? markup : collect(html, { xhtml, keepBlocks: true }), address);
     }
     const likeness = missingPage && likenessTo(missingPage, { address, markup });
@@ -128,7 +129,7 @@ export function textOf({ body, charset }: Pick<Source, 'body' | 'charset'>): str
   }
 }
 
-function plainFacts(markup: Markup, links: PageLinks): PageFacts {
+function plainFacts(markup: Markup): PageFacts {
   let traits = 0;
   if (markup.hasScript && markup.text.length < SHELL_TEXT_LENGTH) traits |= TRAIT.shell;
   if (markup.hasPasswordField) traits |= TRAIT.passwordField;
@@ -137,7 +138,7 @@ function plainFacts(markup: Markup, links: PageLinks): PageFacts {
   return {
     traits,
     title: markup.title ? detached(markup.title) : undefined,
-    links: links.found,
+    links: [],
     spellings: undefined,
     canonical: undefined,
     redirect: undefined,
@@ -172,7 +173,7 @@ function readRefresh({ source, markup, links, headerLinks, facts }: Reading): vo
     const target = (inHeader ? headerLinks : links).address(href);
     if (target === undefined || target === source.address) continue;
     if (isRedirect) facts.redirect = target;
-    else facts.links[LINK.plain].push(target);
+    else links.found[LINK.plain].push(target);
   }
 }
 
@@ -184,7 +185,7 @@ function readRelations({ source, markup, links, headerLinks, facts }: Reading): 
     const address = headerLinks.address(href);
     if (rels.includes('canonical') && !hreflang) canonicals.push(address);
     if (rels.includes('alternate') && hreflang) alternates.push({ hreflang, address });
-    if (address && (rels.includes('next') || rels.includes('prev'))) facts.links[LINK.plain].push(address);
+    if (address && (rels.includes('next') || rels.includes('prev'))) links.found[LINK.plain].push(address);
   }
   // Google ignores canonicals that disagree.
   if (canonicals.every((address) => address !== undefined && address === canonicals[0]))
@@ -193,7 +194,7 @@ function readRelations({ source, markup, links, headerLinks, facts }: Reading): 
   const usable = alternates.flatMap(({ hreflang, address }) =>
     address ? [{ hreflang: hreflang.trim(), address }] : [],
   );
-  for (const { address } of usable) facts.links[LINK.plain].push(address);
+  for (const { address } of usable) links.found[LINK.plain].push(address);
   return usable;
 }
 

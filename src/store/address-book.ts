@@ -1,4 +1,4 @@
-import type { Address } from '../url/address.js';
+import { type Address, type AddressList, END } from '../url/address.js';
 import type { Id } from './answer.js';
 import type { Database } from './database.js';
 import { StringTable } from './string-table.js';
@@ -9,7 +9,7 @@ const PAGE_SIZE = 10_000;
 export class AddressBook {
   readonly #db: Database;
   readonly #table = new StringTable();
-  #unsaved: Address[] = [];
+  #saved: number;
 
   constructor(db: Database) {
     this.#db = db;
@@ -20,6 +20,7 @@ export class AddressBook {
       for (const address of addresses) this.#table.numberOf(address, true);
       full = addresses.length === PAGE_SIZE;
     }
+    this.#saved = this.size;
   }
 
   get size(): number {
@@ -39,19 +40,18 @@ export class AddressBook {
 
   /** The id of an address, which is added if it is new. */
   id(address: Address): Id {
-    const next = this.#table.size;
-    const id = this.#table.numberOf(address, true) as Id;
-    if (id === next) this.#unsaved.push(address);
-    return id;
+    return this.#table.numberOf(address, true) as Id;
+  }
+
+  /** The same for many. */
+  ids(list: AddressList): Id[] {
+    return list === '' ? [] : this.#table.numbersOf(list, END);
   }
 
   save(): void {
-    const added = this.#unsaved;
-    if (added.length === 0) return;
-    this.#db.run('INSERT INTO addresses SELECT ? + key, value FROM json_each(?)', [
-      this.size - added.length,
-      JSON.stringify(added),
-    ]);
-    this.#unsaved = [];
+    if (this.#saved === this.size) return;
+    const added = Array.from({ length: this.size - this.#saved }, (_, index) => this.address(this.#saved + index));
+    this.#db.run('INSERT INTO addresses SELECT ? + key, value FROM json_each(?)', [this.#saved, JSON.stringify(added)]);
+    this.#saved = this.size;
   }
 }

@@ -10,7 +10,7 @@ const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byt
  */
 export class StringTable {
   size = 0;
-  /** All the strings end to end, in UTF-8. */
+  /** All the strings end to end, in UTF-8. What is being looked up is written after them. */
   #bytes: Buffer = Buffer.allocUnsafe(16);
   #view = viewOf(this.#bytes);
   /** Where each string starts, and where the next one will. */
@@ -24,27 +24,32 @@ export class StringTable {
 
   /** Orders two strings by their bytes. */
   compare(a: number, b: number): number {
-    const bytes = this.#bytes;
-    const view = this.#view;
-    const startA = this.#starts.at(a);
-    const startB = this.#starts.at(b);
-    const lengthA = this.#starts.at(a + 1) - startA;
-    const lengthB = this.#starts.at(b + 1) - startB;
-    const shared = Math.min(lengthA, lengthB);
-    let offset = 0;
-    while (offset + 4 <= shared && view.getInt32(startA + offset, true) === view.getInt32(startB + offset, true))
-      offset += 4;
-    for (; offset < shared; offset++) {
-      const difference = (bytes[startA + offset] as number) - (bytes[startB + offset] as number);
-      if (difference !== 0) return difference;
-    }
-    return lengthA - lengthB;
+    return this.#compareWith(a, this.#starts.at(b), this.#starts.at(b + 1));
   }
 
   /** A string's number. One that is missing is added if `add` is set, and is otherwise undefined. */
   numberOf(text: string, add: boolean): number | undefined {
-    // The text is written where it would be added, and compared from there.
     const start = this.#starts.at(this.size);
+    const number = this.#lookUp(start, this.#write(text, start), add);
+    return number === EMPTY ? undefined : number;
+  }
+
+  /** The number of each string in a text, where each ends in `ending`. Those that are missing are added. */
+  numbersOf(text: string, ending: string): number[] {
+    const start = this.#starts.at(this.size);
+    const isAscii = this.#write(text, start) === start + text.length;
+    const numbers: number[] = [];
+    for (let from = 0; from < text.length; ) {
+      const to = text.indexOf(ending, from);
+      const number = isAscii ? this.#lookUp(start + from, start + to, true) : this.numberOf(text.slice(from, to), true);
+      numbers.push(number as number);
+      from = to + 1;
+    }
+    return numbers;
+  }
+
+  /** Returns where the text ends. */
+  #write(text: string, start: number): number {
     const needed = start + text.length * 3;
     if (needed > this.#bytes.length) {
       const larger = Buffer.allocUnsafe(needed * 2);
@@ -52,32 +57,50 @@ export class StringTable {
       this.#bytes = larger;
       this.#view = viewOf(larger);
     }
-    const hash = this.#write(text, start);
+    return start + this.#bytes.write(text, start);
+  }
+
+  #lookUp(start: number, end: number, add: boolean): number {
+    const hash = this.#hash(start, end);
     const slots = this.#slots;
     let slot = (hash << 1) & (slots.length - 1);
     for (; slots[slot + 1] !== EMPTY; slot = (slot + 2) & (slots.length - 1)) {
-      if (slots[slot] === hash && this.compare(slots[slot + 1] as number, this.size) === 0) return slots[slot + 1];
+      const number = slots[slot + 1] as number;
+      if (slots[slot] === hash && this.#compareWith(number, start, end) === 0) return number;
     }
-    if (!add) return undefined;
+    if (!add) return EMPTY;
+    const place = this.#starts.at(this.size);
+    this.#bytes.copyWithin(place, start, end);
     slots[slot] = hash;
     slots[slot + 1] = this.size++;
+    this.#starts.set(this.size, place + end - start);
     if (this.size * 3 > slots.length) this.#spread();
     return this.size - 1;
   }
 
-  /** Returns the text's hash. */
-  #write(text: string, start: number): number {
-    const bytes = this.#bytes;
+  #hash(start: number, end: number): number {
+    const view = this.#view;
     let hash = 0x1505;
-    let seen = 0;
-    for (let index = 0; index < text.length; index++) {
-      const code = text.charCodeAt(index);
-      bytes[start + index] = code;
-      seen |= code;
-      hash = Math.imul(hash ^ code, 0x01000193);
-    }
-    this.#starts.set(this.size + 1, start + (seen < 128 ? text.length : bytes.write(text, start)));
+    let at = start;
+    for (; at + 4 <= end; at += 4) hash = Math.imul(hash ^ (hash >>> 15) ^ view.getInt32(at, true), 0x2c1b3c6d);
+    for (; at < end; at++) hash = Math.imul(hash ^ view.getUint8(at), 0x2c1b3c6d);
+    hash = Math.imul(hash ^ (hash >>> 15), 0x297a2d39);
     return hash ^ (hash >>> 15);
+  }
+
+  #compareWith(number: number, start: number, end: number): number {
+    const view = this.#view;
+    const own = this.#starts.at(number);
+    const length = this.#starts.at(number + 1) - own;
+    const shared = Math.min(length, end - start);
+    let offset = 0;
+    while (offset + 4 <= shared && view.getInt32(own + offset, true) === view.getInt32(start + offset, true))
+      offset += 4;
+    for (; offset < shared; offset++) {
+      const difference = view.getUint8(own + offset) - view.getUint8(start + offset);
+      if (difference !== 0) return difference;
+    }
+    return length - (end - start);
   }
 
   #spread(): void {

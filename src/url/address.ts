@@ -11,6 +11,15 @@ export const isOnSite = (address: Address): boolean => address.startsWith('/');
 export const isMalformed = (address: Address): boolean => address.startsWith('!');
 export const isWeb = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:';
 
+/** Addresses as one text, each followed by END. It crosses between threads, and is looked up, far faster than an array. */
+export type AddressList = string;
+/** No link holds one: a URL escapes it, and HTML replaces it. */
+export const END = '\0';
+
+export const listOf = (addresses: readonly Address[]): AddressList =>
+  addresses.length ? addresses.join(END) + END : '';
+export const addressesOf = (list: AddressList): Address[] => list.split(END).slice(0, -1);
+
 /** The folder that holds a path: `/a/` for `/a/b?c=/d`. */
 export function folderOf(address: Address): string {
   const mark = address.indexOf('?');

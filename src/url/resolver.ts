@@ -1,5 +1,5 @@
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
-import { type Address, type Addresses, detached, folderOf, isOnSite, isWeb } from './address.js';
+import { type Address, type Addresses, detached, END, folderOf, isOnSite, isWeb } from './address.js';
 import { MAX_URL_LENGTH, normaliseEscapes } from './escapes.js';
 
 /** What the links of one page are read against. */
@@ -83,14 +83,11 @@ export class LinkResolver {
     if (!url) {
       if (/^\s*(?!https?:)[a-z][a-z\d+.-]*:/i.test(href)) return null;
       // What stands before an @ may be a password.
-      return {
-        address: detached(
-          `!${href
-            .trim()
-            .slice(0, MAX_URL_LENGTH)
-            .replace(/(?<=\/\/)[^/]*@/, '')}`,
-        ),
-      };
+      const text = href
+        .trim()
+        .slice(0, MAX_URL_LENGTH)
+        .replace(/(?<=\/\/)[^/]*@/, '');
+      return { address: detached(`!${text.replaceAll(END, '\uFFFD')}`) };
     }
     if (!isWeb(url)) return null;
     const address = this.#addresses.of(url).slice(0, MAX_URL_LENGTH + 1);

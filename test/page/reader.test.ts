@@ -8,6 +8,7 @@ import { collect } from '../../src/page/collector.js';
 import { decode } from '../../src/page/decode.js';
 import { parseLinkHeader, parseRefresh, restrictionsOf } from '../../src/page/directives.js';
 import { PageReader } from '../../src/page/reader.js';
+import { addressesOf, listOf } from '../../src/url/address.js';
 import { madeOf, SEEDED } from '../support/arbitraries.js';
 import { ROOT } from '../support/run.js';
 
@@ -25,7 +26,7 @@ const read = (body, { charset, ...settings } = {}) =>
     body: Buffer.from(body),
     charset,
   });
-const linksOf = (...args) => read(...args).links.flat();
+const linksOf = (...args) => read(...args).links.flatMap(addressesOf);
 
 test.for([
   ['noscript', '<noscript><a href="/a">', ['/a']],
@@ -70,7 +71,7 @@ test('`linksIn` picks links, and the head still counts', () => {
   const html =
     '<link rel="canonical" href="/c"><nav><a href="/no"></a></nav><main><div><a href="a"></a></div></main><a class="x" href="/b">';
   expect(read(html, { linksIn: 'main, main div, a.x' })).toMatchObject({
-    links: [['/dir/a', '/b'], [], []],
+    links: [['/dir/a', '/b'], [], []].map(listOf),
     canonical: '/c',
   });
   expect(read('<div>'.repeat(5000), { linksIn: 'main' }).tooLarge).toContain('too deeply nested');
@@ -172,4 +173,8 @@ describe('our links equal cheerio’s', () => {
     expect(files.length).toBeGreaterThan(10);
     for (const file of files) expectSameLinks(decode(readFileSync(file)), file);
   });
+});
+
+test('a NUL in a link neither splits it nor hides the next', () => {
+  expect(linksOf('<a href="http://[\0"><a href="/a\0b"><a href="/c">')).toEqual(['!http://[\uFFFD', '/a%00b', '/c']);
 });

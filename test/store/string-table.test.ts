@@ -18,3 +18,16 @@ test('numbers strings as a Map would, and sorts them by their bytes', () => {
   const sorted = [...map.values()].sort((a, b) => table.compare(a, b)).map((number) => table.get(number));
   expect(sorted).toEqual([...map.keys()].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))));
 });
+
+test('numbers a list as it would its strings one by one', () => {
+  const text = fc.oneof(fc.stringMatching(/^[ab/]{0,9}$/), fc.constantFrom('é', '日本'));
+  const property = fc.property(fc.array(fc.array(text)), (lists) => {
+    const [atOnce, singly] = [new StringTable(), new StringTable()];
+    for (const list of lists) {
+      const numbers = atOnce.numbersOf(list.map((one) => `${one};`).join(''), ';');
+      expect(numbers).toEqual(list.map((one) => singly.numberOf(one, true)));
+      expect(numbers.map((number) => atOnce.get(number))).toEqual(list);
+    }
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 500 });
+});
