@@ -6,7 +6,7 @@ import { Store } from '../store/store.js';
 import { Addresses } from '../url/address.js';
 import { lander } from './gather.js';
 import { type Given, OPTION_GROUPS, type Option } from './options.js';
-import { planRun } from './plan.js';
+import { announceCrawlDelay, planRun } from './plan.js';
 import { openSession, type Session } from './session.js';
 import { type Hooks, type Settings, settingsOf, settle, startOf } from './settings.js';
 import { interruption } from './site.js';
@@ -40,6 +40,7 @@ async function checkLive(
 ): Promise<Problem[]> {
   // The URLs are judged where they stand, so there is no move to a twin.
   const landing = await (await lander(session, settings)).stay(new URL(origin));
+  announceCrawlDelay(landing, settings);
   const plan = await planRun(landing, session, { ...settings, keepParam: ['*'], listOrphans: true }, []);
   const run = Object.assign(plan.run, { entrance: [] });
   const addresses = new Addresses(run.names);

@@ -2,7 +2,7 @@ import { SitewalkError } from '../errors.js';
 import { grouped } from '../words.js';
 import { isWebUrl, legalUrl, rootOf } from './address.js';
 import { error, Findings, type Problem, type Report, warning } from './findings.js';
-import { folderOf, MAX_FILE_BYTES, MAX_FILE_ENTRIES, quoted } from './protocol.js';
+import { folderUrlOf, MAX_FILE_BYTES, MAX_FILE_ENTRIES, quoted } from './protocol.js';
 import { ChildLocator, ContentError, type Download, detectXml, readBytes, readLines } from './source.js';
 import { Validator } from './validator.js';
 import { location as checkLocation, trimmed } from './values.js';
@@ -90,7 +90,7 @@ class Check {
 
   async #read(location: string, url: string | undefined): Promise<Reading> {
     const report = this.#findings.reporterFor(location);
-    const folder = url && folderOf(url);
+    const folder = url && folderUrlOf(url);
     const file: Reading = { location, report, folder, entries: 0, line: 1, isIndex: false, children: [] };
     try {
       const { isXml, text } = await detectXml(

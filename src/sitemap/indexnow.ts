@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileError, SitewalkError } from '../errors.js';
 import { isWebUrl, legalUrl, rootOf, URL_ADVICE } from './address.js';
 import { ifPresent, replaceFile } from './files.js';
-import { folderOf, quoted } from './protocol.js';
+import { folderUrlOf, quoted } from './protocol.js';
 import type { Download } from './source.js';
 
 const INDEXNOW_ENDPOINT = 'https://api.indexnow.org/indexnow';
@@ -117,7 +117,7 @@ async function collectUrls(source: Iterable<string> | AsyncIterable<string>, key
   // http and https may mix.
   const withoutScheme = (url: string) => url.slice(url.indexOf('//') + 2);
   const urls = new Set<string>();
-  let scope = keyLocation && withoutScheme(folderOf(keyLocation));
+  let scope = keyLocation && withoutScheme(folderUrlOf(keyLocation));
   for await (const written of source) {
     const url = legalUrl(written);
     if (!url) throw new SitewalkError('input', `Cannot submit ${quoted(written)}; ${URL_ADVICE}.`);

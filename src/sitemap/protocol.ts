@@ -38,7 +38,7 @@ function dayExists(date: string): boolean {
 }
 
 /** The folder of a file's URL, which is all that a sitemap there may cover. */
-export const folderOf = (url: string): string => new URL('.', url).href;
+export const folderUrlOf = (url: string): string => new URL('.', url).href;
 
 /** A value as a message shows it: quoted, on one line, short, and without a password. */
 export function quoted(value: unknown): string {

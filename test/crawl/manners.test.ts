@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -26,6 +26,13 @@ test('Crawl-delay is kept and announced, unless ignored', async () => {
   expect((await sitewalk([site.origin])).stderr).toContain('Crawl-delay: 0.2, so every 1,000 pages take 4 minutes');
   expect(meanGap(site)).toBeGreaterThan(185);
   expect((await sitewalk([site.origin, '--ignore', 'crawl-delay'])).stderr).not.toContain('Crawl-delay');
+});
+
+test('check --live announces Crawl-delay too', async () => {
+  const site = await serve({ '/': page('Home'), '/robots.txt': 'User-agent: *\nCrawl-delay: 0.1' });
+  const cwd = folder();
+  writeFileSync(join(cwd, 'map.txt'), `${site.origin}/\n`);
+  expect((await sitewalk(['check', 'map.txt', '--live'], { cwd })).stderr).toContain('Crawl-delay: 0.1');
 });
 
 test('Retry-After holds back the whole crawl', async () => {
@@ -124,6 +131,7 @@ test.for([
   ],
 ])('a good sitemap is not replaced by one that is %s', async ([, change, message]) => {
   const refused = await crawlTwice(change);
+  expect(readdirSync(refused.cwd)).toEqual(['r.csv', 'sitemap.xml']);
   expect(refused).toMatchObject({ code: 1, kept: true, stderr: expect.stringContaining(message) });
   expect(refused.read('r.csv')).toContain('/page/1');
   expect(await crawlTwice(change, ['--force'])).toMatchObject({ code: 0, kept: false });
