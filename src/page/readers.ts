@@ -8,16 +8,19 @@ import type { ReaderThread } from './thread.js';
 const BACKLOG_BYTES = 3 * 1024 * 1024;
 /** It gets a few pages however large they are, or it would stand idle while one is read here. */
 const BACKLOG_PAGES = { least: 4, most: 256 };
+/**
+ * While pages wait, requests go out that their facts might have spared, such as those into a trap. So one more page
+ * may wait only for each time that this much has been read.
+ */
+const BYTES_PER_PLACE = 32 * 1024;
 /** A larger page is read here, or both threads could hold one at once. */
 const MAX_SHARED_BYTES = 8 * 1024 * 1024;
-
-const hasRoom = ({ waitingPages, waitingBytes }: ReaderThread): boolean =>
-  waitingPages < BACKLOG_PAGES.least || (waitingBytes < BACKLOG_BYTES && waitingPages < BACKLOG_PAGES.most);
 
 /** Reads pages on the second thread and, when that cannot keep up, on this one too. */
 export class Readers {
   readonly #reader: PageReader;
   readonly #thread: ReaderThread;
+  #bytes = 0;
 
   constructor(settings: ReaderSettings, thread: ReaderThread) {
     this.#reader = new PageReader(settings);
@@ -26,9 +29,16 @@ export class Readers {
   }
 
   read(source: Source<Buffer[]>): PageFacts | Promise<PageFacts> {
-    const thread = this.#thread;
-    if (!hasRoom(thread)) thread.catchUp();
-    if (thread.isReady && hasRoom(thread) && sizeOf(source) < MAX_SHARED_BYTES) return thread.read(source);
+    const size = sizeOf(source);
+    this.#bytes += size;
+    if (!this.#threadHasRoom()) this.#thread.catchUp();
+    if (size < MAX_SHARED_BYTES && this.#threadHasRoom()) return this.#thread.read(source);
     return this.#reader.read({ ...source, body: whole(source.body) });
+  }
+
+  #threadHasRoom(): boolean {
+    const { isReady, waitingPages, waitingBytes } = this.#thread;
+    const places = Math.min(Math.floor(this.#bytes / BYTES_PER_PLACE), BACKLOG_PAGES.most);
+    return isReady && waitingPages < places && (waitingPages < BACKLOG_PAGES.least || waitingBytes < BACKLOG_BYTES);
   }
 }
