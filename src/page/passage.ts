@@ -1,4 +1,4 @@
-import { Scroll } from './window.js';
+import { Scroll, type UnitReader } from './window.js';
 
 /** Text that lies in pieces. Joining them would cost more than all that is done with them. */
 export interface Passage {
@@ -8,6 +8,12 @@ export interface Passage {
 }
 
 export const passageOf = (text: string): Passage => ({ source: new Scroll(text), spans: [0, text.length] });
+
+export function feed<Reader extends UnitReader>(reader: Reader, { source, spans }: Passage): Reader {
+  for (let index = 0; index < spans.length; index += 2)
+    source.feed(reader, spans[index] as number, spans[index + 1] as number);
+  return reader;
+}
 
 export function joined({ source, spans }: Passage): string {
   let text = '';

@@ -10,9 +10,9 @@ import { PageLinks } from './links.js';
 import type { Markup } from './markup.js';
 import { modifiedDates, videosOf } from './metadata.js';
 import { likenessTo, type MissingPage } from './missing.js';
+import { feed, passageOf } from './passage.js';
 import { fragmentsOf, MAX_SELECTED_LENGTH, MAX_SELECTED_NESTING } from './select.js';
 import { couldBeOneOfMany, leadsIntoItself, shapesOf } from './shape.js';
-import { Scroll } from './window.js';
 
 /** A page with scripts and less text than this may be an empty shell. */
 const SHELL_TEXT_LENGTH = 200;
@@ -152,9 +152,7 @@ function plainFacts(markup: Markup): PageFacts {
 }
 
 function fingerprintOf({ text, links, images, embeds }: Markup): number {
-  const references = [...links.keys(), ...images, ...embeds].join('');
-  text.hash.add(new Scroll(references), 0, references.length);
-  return text.hash.value;
+  return feed(text.hash, passageOf([...links.keys(), ...images, ...embeds].join(''))).value;
 }
 
 function readRestrictions({ source, markup, facts }: Reading): void {

@@ -9,8 +9,8 @@ const BACKLOG_BYTES = 3 * 1024 * 1024;
 /** It gets a few pages however large they are, or it would stand idle while one is read here. */
 const BACKLOG_PAGES = { least: 4, most: 256 };
 /**
- * While pages wait, requests go out that their facts might have spared, such as those into a trap. So one more page
- * may wait only for each time that this much has been read.
+ * While pages wait, requests go out that their facts might have spared, such as those into a trap. So one page
+ * may wait for each 32 KiB that has been read.
  */
 const BYTES_PER_PLACE = 32 * 1024;
 /** A larger page is read here, or both threads could hold one at once. */

@@ -6,7 +6,7 @@ const SLOT_BITS = 13;
 const MAX_TAG_LENGTH = 400;
 const POOL_BYTES = 1024 * 1024;
 const NUMBER_BYTES = 4;
-const GREATER_THAN = 62;
+export const GREATER_THAN = 62;
 
 /** For each kept tag, its number and then its characters. */
 const pool = new DataView(new ArrayBuffer(POOL_BYTES + NUMBER_BYTES + MAX_TAG_LENGTH * 2 + 2));

@@ -2,13 +2,14 @@ import type { Anchor } from './link-kind.js';
 import { type Attribute, type ElementKind, KIND_COUNT } from './vocabulary.js';
 
 export const FORM = { start: 0, selfClosing: 1, end: 2 } as const;
+const FORM_COUNT = Object.keys(FORM).length;
 export type Form = (typeof FORM)[keyof typeof FORM];
 
 /** Names and values by turns. */
 export type Attributes = (Attribute | string)[];
 
 /** Tags with no attribute of interest, by their kind's number and their form. */
-const bare: (Tag | undefined)[] = new Array(KIND_COUNT * 3).fill(undefined);
+const bare: (Tag | undefined)[] = new Array(KIND_COUNT * FORM_COUNT).fill(undefined);
 
 /** A start or end tag. It says nothing of its place, so one object serves wherever the same characters stand. */
 export class Tag {
@@ -26,7 +27,7 @@ export class Tag {
 
   static of(kind: ElementKind, form: Form, attributes?: Attributes): Tag {
     if (attributes !== undefined) return new Tag(kind, form, attributes);
-    const index = kind.number * 3 + form;
+    const index = kind.number * FORM_COUNT + form;
     bare[index] ??= new Tag(kind, form, []);
     return bare[index];
   }

@@ -34,10 +34,11 @@ export class PageText {
 
   /** Returns whether there was more than white space. */
   add(start: number, end: number, zone: Zone): boolean {
-    const count = this.hash.add(this.#page, start, end);
-    this.length += count;
-    if (this.#keep && (count > 0 || this.#open !== undefined)) this.#keepPiece(start, end, zone);
-    return count > 0;
+    this.#page.feed(this.hash, start, end);
+    const isShown = this.hash.length > this.length;
+    this.length = this.hash.length;
+    if (this.#keep && (isShown || this.#open !== undefined)) this.#keepPiece(start, end, zone);
+    return isShown;
   }
 
   endBlock(): void {
@@ -54,7 +55,7 @@ export class PageText {
   #keepPiece(start: number, end: number, zone: Zone): void {
     if (++this.#pieces > MAX_KEPT_PIECES || this.length > MAX_KEPT_CHARACTERS) {
       this.#overflow ??= { hash: new TextHash(), zone };
-      this.#overflow.hash.add(this.#page, start, end);
+      this.#page.feed(this.#overflow.hash, start, end);
     } else if (this.#open !== undefined) {
       this.#open.push(start, end);
     } else {

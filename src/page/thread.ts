@@ -36,6 +36,8 @@ export class ReaderThread {
   /** It takes as long to become ready as finding the site does, so it is best started first. One core gets none. */
   start(): void {
     if (this.#worker || availableParallelism() < 2) return;
+    // Node's permission model may forbid threads.
+    if (process.permission?.has('worker') === false) return;
     const { port1, port2 } = new MessageChannel();
     const file = createRequire(import.meta.url).resolve('#page-worker');
     // The host program's flags, such as --input-type, may not suit a thread.

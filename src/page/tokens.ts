@@ -1,12 +1,11 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { type Attributes, FORM, Tag } from './tag.js';
-import { tagCache } from './tag-cache.js';
+import { GREATER_THAN, tagCache } from './tag-cache.js';
 import { ATTRIBUTES, ELEMENTS, OTHER_ELEMENT } from './vocabulary.js';
 import type { Scroll } from './window.js';
 
 const LESS_THAN = 60;
-const GREATER_THAN = 62;
 
 export interface Listener {
   readonly inSvg: boolean;

@@ -10,6 +10,11 @@ const bytes = Buffer.allocUnsafeSlow(WINDOW_LENGTH * 2 + 2);
 export const UNITS = new Uint16Array(bytes.buffer);
 export const PAIRS = new DataView(bytes.buffer);
 
+export interface UnitReader {
+  /** Takes the next stretch of a text from `UNITS`. */
+  addUnits(first: number, length: number): void;
+}
+
 /** A text that is read through the window. */
 export class Scroll {
   static #shown = new Scroll('');
@@ -26,6 +31,14 @@ export class Scroll {
   show(start: number, end: number): number {
     if (start < this.#start || end > this.#end) this.#moveTo(start);
     return start - this.#start;
+  }
+
+  /** Shows a range of any length to a reader. */
+  feed(reader: UnitReader, start: number, end: number): void {
+    for (let from = start; from < end; from += WINDOW_LENGTH) {
+      const to = Math.min(end, from + WINDOW_LENGTH);
+      reader.addUnits(this.show(from, to), to - from);
+    }
   }
 
   /** A short range. Unlike a slice, it does not keep the whole text alive. */

@@ -1,5 +1,5 @@
-import { type Passage, passageOf } from './passage.js';
-import { UNITS, WINDOW_LENGTH } from './window.js';
+import { feed, type Passage, passageOf } from './passage.js';
+import { UNITS, type UnitReader } from './window.js';
 
 const MONTHS = 'january february march april may june july august september october november december';
 const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday';
@@ -38,7 +38,7 @@ class Mask {
 }
 
 /** A running hash of words, any of which may lie across two pieces of text. */
-class Words {
+class Words implements UnitReader {
   readonly #mask: Mask;
   readonly #learns: boolean;
   #hash = 0;
@@ -51,7 +51,7 @@ class Words {
     this.#learns = learns;
   }
 
-  add(first: number, length: number): void {
+  addUnits(first: number, length: number): void {
     let word = this.#word;
     let kinds = this.#kinds;
     for (let index = first; index < first + length; index++) {
@@ -86,17 +86,8 @@ class Words {
  * Hashes the words of a text, leaving out those that hold a digit and those in the mask; `learn` adds them all to it.
  * A change of script also parts words, since Chinese and Japanese put no space around a number.
  */
-export function hashWords({ source, spans }: Passage, mask: Mask, learn = false): number {
-  const words = new Words(mask, learn);
-  for (let index = 0; index < spans.length; index += 2) {
-    const end = spans[index + 1] as number;
-    for (let from = spans[index] as number; from < end; from += WINDOW_LENGTH) {
-      const to = Math.min(end, from + WINDOW_LENGTH);
-      words.add(source.show(from, to), to - from);
-    }
-  }
-  return words.end();
-}
+export const hashWords = (passage: Passage, mask: Mask, learn = false): number =>
+  feed(new Words(mask, learn), passage).end();
 
 function learnt(text: string, inherited?: Mask): Mask {
   const mask = new Mask(inherited);

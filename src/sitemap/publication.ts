@@ -19,6 +19,9 @@ export interface WrittenFile {
   changed: boolean;
 }
 
+/** Asked once, before anything is written. */
+export type Approve = () => Promise<void>;
+
 /** RFC 1952: the byte that names the operating system, and its value for Unix. */
 const GZIP_SYSTEM_OFFSET = 9;
 const GZIP_UNIX = 3;
@@ -29,9 +32,11 @@ const ZLIB_CHUNK_BYTES = 1 << 21;
 export class Publication {
   readonly #plan: WritePlan;
   readonly #staged: StagedFile[] = [];
+  #approve: Approve | undefined;
 
-  constructor(plan: WritePlan) {
+  constructor(plan: WritePlan, approve?: Approve) {
     this.#plan = plan;
+    this.#approve = approve;
   }
 
   /** Prepares a file in the output's folder. To a stream, which takes one file only, it is sent at once. */
@@ -42,7 +47,10 @@ export class Publication {
     const file = { path, url: about.base + encodeURIComponent(name), urls: about.urls };
     // Compared uncompressed, so that a new zlib does not make every file look changed.
     const existing = isStream ? undefined : await readExisting(path, names.isGzip);
-    if (existing?.content.equals(content)) return { ...file, bytes: existing.bytes, changed: false };
+    const isUnchanged = existing?.content.equals(content);
+    // Text has no index, so equal files do not show that none was left out.
+    if (!isUnchanged || names.isText) await this.#getApproval();
+    if (existing && isUnchanged) return { ...file, bytes: existing.bytes, changed: false };
     const stored = names.isGzip ? await compress(content) : content;
     if (!isStream) this.#staged.push(await stageFile(path, [stored]));
     else await (output === STDOUT ? print(stored) : replaceFile(output, [stored]));
@@ -58,6 +66,11 @@ export class Publication {
 
   async discard(): Promise<void> {
     for (const file of this.#staged.splice(0)) await file.discard();
+  }
+
+  async #getApproval(): Promise<void> {
+    await this.#approve?.();
+    this.#approve = undefined;
   }
 }
 

@@ -5,7 +5,7 @@ import { type Entries, Intake } from './intake.js';
 import type { Part } from './part.js';
 import { indexLastmod, leftOverText, type PreviousParts, readPreviousParts, removeUnused } from './previous.js';
 import { MAX_FILE_BYTES, MAX_FILE_ENTRIES } from './protocol.js';
-import { Publication, type WrittenFile } from './publication.js';
+import { type Approve, Publication, type WrittenFile } from './publication.js';
 import { EntryProblem, lastmodOf, renderLocation, xmlFrame } from './render.js';
 import { Splitter } from './splitter.js';
 import { planOutput, type WriteOptions, type WritePlan } from './write-options.js';
@@ -41,18 +41,18 @@ export async function checkOutput(options: WriteOptions): Promise<void> {
  * @example await writeSitemap([{ url: 'https://example.com/', lastmod: '2024-05-01' }], { output: 'map.xml' });
  */
 export function writeSitemap(entries: Entries<SitemapEntry>, options: WriteOptions = {}): Promise<WriteResult> {
-  return writeApproved(entries, options, async () => {});
+  return writeApproved(entries, options);
 }
 
-/** The same, but `approve` is asked before a sitemap is replaced by another, and can stop that by rejecting. */
+/** The same, but `approve` can stop it by rejecting. It is not asked when the files are already as they should be. */
 export async function writeApproved(
   entries: Entries<SitemapEntry>,
   options: WriteOptions,
-  approve: () => Promise<void>,
+  approve?: Approve,
 ): Promise<WriteResult> {
   const plan = await planOutput(options);
   const intake = new Intake(plan);
-  const publication = new Publication(plan);
+  const publication = new Publication(plan, approve);
   try {
     const previous = await readPreviousParts(plan);
     const parts = await stageParts(entries, { plan, intake, publication });
@@ -61,8 +61,6 @@ export async function writeApproved(
       const index = renderIndex(parts.map((part) => renderPartEntry(part, previous)));
       files.unshift(await publication.stage(plan.names.name, index, { base: intake.base, urls: 0 }));
     }
-    // Text has no index, so equal files do not show that none was left out.
-    if (plan.names.isText || files.some(({ changed }) => changed)) await approve();
     await publication.commit();
     const result = { ...resultOf(files, intake, plan), ...(await removeUnused(previous, files, plan.names)) };
     const leftOver = plan.names.isText && !plan.isStream ? await leftOverText(files, plan) : [];

@@ -13,7 +13,7 @@ export const isWeb = (url: URL): boolean => url.protocol === 'http:' || url.prot
 
 /** Addresses as one text, each followed by END. It crosses between threads, and is looked up, far faster than an array. */
 export type AddressList = string;
-/** No link holds one: a URL escapes it, and HTML replaces it. */
+/** No link's address holds one: the URL parser escapes it, and LinkResolver replaces it in a link that is no URL. */
 export const END = '\0';
 
 export const listOf = (addresses: readonly Address[]): AddressList =>

@@ -39,6 +39,15 @@ test('a site large enough for the second thread gives the same sitemap as a slow
   expect(fast.read('sitemap.xml')).toBe(slow.read('sitemap.xml'));
 });
 
+test('a crawl works where Node’s permission model forbids threads', async () => {
+  const site = await serve(flatSite(2));
+  const model = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
+  const grants = ['--allow-addons', '--allow-net'].filter((flag) => process.allowedNodeEnvironmentFlags.has(flag));
+  const node = [model, '--allow-fs-read=*', '--allow-fs-write=*', ...grants];
+  const { stdout } = await sitewalk([site.origin, '-o', '-'], { node });
+  expect(locs(stdout, site.origin)).toEqual(['/', '/page/0', '/page/1']);
+});
+
 test('both threads of the built command read multi-byte encodings', async () => {
   const nihon = Buffer.from([0x93, 0xfa, 0x96, 0x7b]);
   const filler = '<p>Some <b>words</b> to read.</p>'.repeat(1500);

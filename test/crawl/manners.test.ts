@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { folder, locs, sitewalk, walk } from '../support/run.js';
-import { flatSite, page, serve } from '../support/server.js';
+import { flatSite, page, range, serve, word } from '../support/server.js';
 
 /** The mean is used because a busy machine may hand the server two requests at once. */
 const meanGap = ({ requests }) => (requests.at(-1).at - requests[1].at) / (requests.length - 2);
@@ -103,6 +103,21 @@ test('a server that dies, or turns on us, gets few more requests and no sitemap;
     expect(site.requests.length).toBeLessThan(320);
   });
   await Promise.all(attempts);
+});
+
+test('nothing is written beside the sitemap while the guard asks the site', async () => {
+  const hidden = range(20).map((number) => `/hidden/${word(number)}`);
+  const cwd = folder();
+  const seen = new Set();
+  let hub = page('Hub', hidden);
+  const site = await serve(({ url }) => {
+    if (hub.status && hidden.includes(url)) seen.add(readdirSync(cwd).join());
+    return { '/': page('Home', ['/hub']), '/hub': hub }[url] ?? (hidden.includes(url) ? page(url) : undefined);
+  });
+  await sitewalk([site.origin], { cwd });
+  hub = { status: 403 };
+  expect((await sitewalk([site.origin], { cwd })).code).toBe(1);
+  expect([...seen]).toEqual(['sitemap.xml']);
 });
 
 async function crawlTwice(change, args = []) {
