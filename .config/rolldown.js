@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -16,7 +16,8 @@ const packageOf = (path) => /^(@[^/]+\/)?[^/]+/.exec(path)?.[0];
 const licences = (fileName) => ({
   name: 'licences',
   generateBundle() {
-    const paths = [...this.getModuleIds()].flatMap((id) => id.replaceAll('\\', '/').split('/node_modules/').slice(1));
+    const ids = [...this.getModuleIds()].map((id) => relative('.', id).replaceAll('\\', '/'));
+    const paths = ids.flatMap((id) => /^node_modules\/(.+)/.exec(id)?.[1] ?? []);
     const texts = [...new Set(paths.map(packageOf))].sort().map((name) => {
       const file = readdirSync(`node_modules/${name}`).find((one) => /^licen[cs]e/i.test(one));
       return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8')}`;

@@ -4,8 +4,8 @@ export const WINDOW_LENGTH = 16 * 1024;
 const bytes = Buffer.allocUnsafeSlow(WINDOW_LENGTH * 2 + 2);
 
 /**
- * The window: a stretch of one text, as UTF-16. A loop reads it more than twice as fast as it reads a string, but only
- * while these two are constants of a module, since V8 then drops its checks on them.
+ * The window: a stretch of one text, as UTF-16. A loop reads it faster than it reads a string, as long as these two are
+ * constants of a module: V8 then drops its checks on them.
  */
 export const UNITS = new Uint16Array(bytes.buffer);
 export const PAIRS = new DataView(bytes.buffer);
