@@ -1,5 +1,5 @@
 import type { Markup } from '../page/markup.js';
-import { wordingOf } from '../page/wording.js';
+import { layoutOf } from '../page/missing.js';
 import type { Policy } from '../rules/policy.js';
 import { type Address, Addresses } from '../url/address.js';
 import { looksLikeToken, nameAndValue, parametersOf } from '../url/parameters.js';
@@ -11,7 +11,7 @@ const TOKEN_PAGES = 2;
 const ALIKE_PAGES = 20;
 const MAX_COUNTS = 10_000;
 
-const wording = ({ text }: Markup): string => text.blocks.map(wordingOf).join();
+const wording = (markup: Markup): string => layoutOf(markup).join();
 
 /** Finds session ids and cache busters whose names are on no list. Each suspect name is put to the test once. */
 export class TokenWatch {

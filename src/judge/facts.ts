@@ -1,5 +1,5 @@
 import type { Policy } from '../rules/policy.js';
-import { type Id, KINDS, type Kind, type Notes } from '../store/answer.js';
+import { type Id, KINDS, type Kind, type Notes, unpackIntegers } from '../store/answer.js';
 import type { Run } from '../store/run.js';
 import type { AnswerBatch, Store } from '../store/store.js';
 import { type Address, Addresses } from '../url/address.js';
@@ -81,9 +81,7 @@ export class Facts {
   }
 
   #load({ rows, links }: AnswerBatch): void {
-    const packed = new DataView(links.buffer, links.byteOffset, links.length);
-    for (let index = 0; index < links.length / 4; index++)
-      this.#links[this.#linkCount + index] = packed.getInt32(index * 4, true);
+    this.#links.set(unpackIntegers(links), this.#linkCount);
     for (const [id, kind, status, traits, target, fingerprint, modified, notes, linkCount] of rows) {
       this.#kinds[id] = KINDS.indexOf(kind) + 1;
       this.status[id] = status;

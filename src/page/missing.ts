@@ -50,7 +50,8 @@ function withoutEcho(words: readonly string[], address: Address): string[] {
   return words.filter((word) => !echo.has(word));
 }
 
-const layoutOf = ({ text }: Markup): number[] => text.blocks.map(wordingOf);
+/** The wording of each of a page's blocks. */
+export const layoutOf = ({ text }: Markup): number[] => text.blocks.map(wordingOf);
 
 /** A rotating box leaves room for many other words, so they must then stand where the box does. */
 function fitsLayout({ varying, layout }: MissingPage, markup: Markup): boolean {
