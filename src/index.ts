@@ -1,5 +1,3 @@
-export type { Progress } from './crawl/crawler.js';
-export { type ErrorCode, SitewalkError } from './errors.js';
 export {
   type Change,
   type Diagnosis,
@@ -9,15 +7,17 @@ export {
   type UrlRecord,
   VERDICTS,
   type Verdict,
-} from './judge/record.js';
-export { type CheckOptions, check } from './site/check.js';
-export { crawl } from './site/crawl.js';
-export type { CrawlOptions } from './site/settings.js';
-export type { Site, SiteWriteOptions, SiteWriteResult } from './site/site.js';
-export { type Submission, type SubmitOptions, submit } from './site/submit.js';
-export { type Explanation, why } from './site/why.js';
-export type { CheckResult, Problem } from './sitemap/check.js';
+} from './analyse/record.js';
+export { type CheckOptions, check } from './api/check.js';
+export { crawl } from './api/crawl.js';
+export type { Site, SiteWriteOptions, SiteWriteResult } from './api/site.js';
+export { type Submission, type SubmitOptions, submit } from './api/submit.js';
+export { type Explanation, why } from './api/why.js';
+export type { Progress } from './crawl/crawler.js';
+export { type ErrorCode, SitewalkError } from './errors.js';
+export type { CrawlOptions } from './options/settings.js';
 export type { Changefreq, SitemapEntry, Video, XmlElement } from './sitemap/entry.js';
+export type { CheckResult, Problem } from './sitemap/validate/check.js';
 export {
   type IndexEntry,
   type IndexOptions,
@@ -26,4 +26,4 @@ export {
   type WrittenFile,
   writeSitemap,
   writeSitemapIndex,
-} from './sitemap/write.js';
+} from './sitemap/write/write.js';

@@ -5,8 +5,8 @@ import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { demoRoutes } from '../fixtures/demo-site.js';
 import { VERDICTS } from '../src/index.js';
-import { OPTIONS } from '../src/site/options.js';
-import { flagOf } from '../src/site/settings.js';
+import { flagOf } from '../src/options/settings.js';
+import { OPTIONS } from '../src/options/table.js';
 import { folder, ROOT, sitewalk } from './support/run.js';
 import { serve } from './support/server.js';
 
@@ -98,15 +98,20 @@ describe('the source', () => {
     'cli.ts',
     'cli',
     'index.ts',
-    'site',
+    'api',
+    'options',
     'report',
-    'judge',
+    'findings',
+    'analyse',
     'crawl',
+    'learn',
     'store',
     'sitemap',
+    'render',
     'rules',
-    'page',
-    'fetch',
+    'robots',
+    'parse',
+    'http',
     'url',
   ];
   const source = join(ROOT, 'src');

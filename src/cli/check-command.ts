@@ -1,5 +1,5 @@
-import { CHECK_OPTIONS, type CheckOptions, check } from '../site/check.js';
-import { flagOf, settle } from '../site/settings.js';
+import { CHECK_OPTIONS, type CheckOptions, check } from '../api/check.js';
+import { flagOf, settle } from '../options/settings.js';
 import { counted } from '../words.js';
 import type { Context } from './crawl-command.js';
 import { EXIT } from './exit.js';

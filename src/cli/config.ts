@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { fileError, SitewalkError } from '../errors.js';
-import { decode } from '../page/decode.js';
-import type { Table } from '../site/options.js';
-import { settle } from '../site/settings.js';
-import { text } from '../site/values.js';
+import { settle } from '../options/settings.js';
+import type { Table } from '../options/table.js';
+import { text } from '../options/values.js';
+import { decode } from '../parse/decode.js';
 
 /** The parser's own message quotes the file, which may hold a password. */
 function syntaxProblem(json: string, { message }: Error): string {

@@ -1,12 +1,11 @@
+import type { Verdict } from '../analyse/record.js';
+import { crawl } from '../api/crawl.js';
+import type { Site, SiteWriteResult } from '../api/site.js';
 import { SitewalkError } from '../errors.js';
-import type { Verdict } from '../judge/record.js';
-import { crawl } from '../site/crawl.js';
-import { COMMAND_OPTIONS, OPTIONS } from '../site/options.js';
-import { flagOf, settle } from '../site/settings.js';
-import type { Site, SiteWriteResult } from '../site/site.js';
+import { flagOf, settle } from '../options/settings.js';
+import { COMMAND_OPTIONS, OPTIONS } from '../options/table.js';
 import { counted } from '../words.js';
 import { readConfig } from './config.js';
-import { withLighterCompiler } from './engine.js';
 import { EXIT } from './exit.js';
 import { commandLine, type Flags, fromEnvironment } from './flags.js';
 import { describeCrawl, describeFiles } from './summary.js';
@@ -52,7 +51,7 @@ export async function runCrawl(
     throw new SitewalkError('usage', '--json and -o - would share stdout; write the sitemap to a file.');
   Object.assign(terminal, { quiet, verbose });
   const options = Object.fromEntries(Object.entries(given).filter(([name]) => name in OPTIONS));
-  const hooks = withLighterCompiler(terminal.hooks(signal));
+  const hooks = terminal.hooks(signal);
   const site = await crawl(url ?? (configUrl as string | undefined), { ...options, output, ...hooks });
   const tell = (sitemap: SiteWriteResult | null, error?: Error): void => {
     if (json) terminal.json({ ...site.summary, sitemap, reports: report, error: error?.message ?? null });

@@ -1,6 +1,6 @@
 import { type Command, Option as Flag } from 'commander';
-import type { Option, Table } from '../site/options.js';
-import { flagOf, withoutLogin } from '../site/settings.js';
+import { flagOf, withoutLogin } from '../options/settings.js';
+import type { Option, Table } from '../options/table.js';
 
 /** What commander has parsed, by option name. */
 export type Flags = Record<string, string | string[] | boolean | undefined>;

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
-import { CHECK_OPTIONS } from '../site/check.js';
-import { COMMAND_OPTIONS, OPTION_GROUPS } from '../site/options.js';
-import { SUBMIT_OPTIONS } from '../site/submit.js';
-import { text } from '../site/values.js';
+import { CHECK_OPTIONS } from '../api/check.js';
+import { SUBMIT_OPTIONS } from '../api/submit.js';
+import { COMMAND_OPTIONS, OPTION_GROUPS } from '../options/table.js';
+import { text } from '../options/values.js';
 import { VERSION } from '../version.js';
 import { runCheck } from './check-command.js';
 import { type Context, runCrawl } from './crawl-command.js';

@@ -1,5 +1,5 @@
-import { flagOf, settle } from '../site/settings.js';
-import { SUBMIT_OPTIONS, type SubmitOptions, submit } from '../site/submit.js';
+import { SUBMIT_OPTIONS, type SubmitOptions, submit } from '../api/submit.js';
+import { flagOf, settle } from '../options/settings.js';
 import { counted } from '../words.js';
 import type { Context } from './crawl-command.js';
 import { EXIT } from './exit.js';

@@ -1,6 +1,6 @@
-import { describeDiagnosis } from '../judge/diagnose.js';
-import type { Summary } from '../judge/record.js';
-import type { SiteWriteResult } from '../site/site.js';
+import { describeDiagnosis } from '../analyse/diagnose.js';
+import type { Summary } from '../analyse/record.js';
+import type { SiteWriteResult } from '../api/site.js';
 import { counted, grouped } from '../words.js';
 
 const MAX_FILES_SHOWN = 5;

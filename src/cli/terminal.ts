@@ -1,5 +1,5 @@
 import type { Progress } from '../crawl/crawler.js';
-import type { Hooks } from '../site/settings.js';
+import type { Hooks } from '../options/settings.js';
 import { counted, grouped } from '../words.js';
 
 const PLAIN_PROGRESS_SECONDS = 5;

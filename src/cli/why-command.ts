@@ -1,6 +1,6 @@
+import { type Explanation, why } from '../api/why.js';
 import { SitewalkError } from '../errors.js';
-import { withoutLogin } from '../site/settings.js';
-import { type Explanation, why } from '../site/why.js';
+import { withoutLogin } from '../options/settings.js';
 import { counted } from '../words.js';
 import type { Context } from './crawl-command.js';
 import { EXIT } from './exit.js';

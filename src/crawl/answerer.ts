@@ -1,38 +1,38 @@
-import { parseHttpDate } from '../fetch/dates.js';
-import { header, isRedirect, isTemporary, isUnanswered, type Reply } from '../fetch/reply.js';
-import { type PageFacts, TRAIT } from '../page/facts.js';
-import { hashOf } from '../page/hash.js';
-import type { LinkKind } from '../page/link-kind.js';
-import type { Readers } from '../page/readers.js';
-import type { AddressBook } from '../store/address-book.js';
-import { type Answer, isReadable, type Kind, packLink } from '../store/answer.js';
+import { parseHttpDate } from '../http/dates.js';
+import { type HttpResponse, header, isRedirect, isTemporary, isUnanswered } from '../http/message.js';
+import { describeResponse } from '../http/scheduler.js';
+import { FLAG, type PageFacts } from '../parse/facts.js';
+import { hashOf } from '../parse/hash.js';
+import type { LinkKind } from '../parse/link-kind.js';
+import type { ParserPool } from '../parse/pool/pool.js';
+import { type FetchRecord, isReadable, type Kind, packLink } from '../store/fetch-record.js';
 import { Integers } from '../store/integers.js';
-import { type Address, type Addresses, type AddressList, isWeb } from '../url/address.js';
+import type { UrlTable } from '../store/url-table.js';
 import { normaliseEscapes } from '../url/escapes.js';
+import { isWeb, type KeyList, type SiteUrls, type UrlKey } from '../url/key.js';
 import type { Asked, Asker } from './asker.js';
-import { credibleDates } from './modified.js';
-import { describeReply } from './requester.js';
+import { credibleDates } from './dates.js';
 import { signalText, sourceOf } from './source.js';
 
 export interface AnswererParts {
   asker: Asker;
-  readers: Readers;
-  addresses: Addresses;
-  book: AddressBook;
+  readers: ParserPool;
+  siteUrls: SiteUrls;
+  urlTable: UrlTable;
 }
 
 /** Following such a link would give some page another depth on every run. */
 const RANDOM_PAGE = /[/:=?]random([-_]?(page|post|article))?(\.\w+)?(?:[/&?]|$)/i;
 
-function plainAnswer(kind: Kind, reply: Reply, detail?: string): Answer {
+function plainAnswer(kind: Kind, response: HttpResponse, detail?: string): FetchRecord {
   return {
     kind,
-    status: reply.status,
-    traits: 0,
+    status: response.status,
+    flags: 0,
     target: undefined,
     fingerprint: 0,
     modified: undefined,
-    fetchedAt: Math.floor(reply.sentAt / 1000),
+    fetchedAt: Math.floor(response.sentAt / 1000),
     title: undefined,
     etag: undefined,
     lastModified: undefined,
@@ -45,8 +45,8 @@ function plainAnswer(kind: Kind, reply: Reply, detail?: string): Answer {
 }
 
 /** A validator that can be sent back as it came. */
-function echoable(reply: Reply, name: string): string | undefined {
-  const value = header(reply.headers, name);
+function echoable(response: HttpResponse, name: string): string | undefined {
+  const value = header(response.headers, name);
   return value && /^[ -~]{1,200}$/.test(value) ? value : undefined;
 }
 
@@ -62,77 +62,79 @@ export class Answerer {
   }
 
   /** Returns `stored` itself when the server says that it still holds. */
-  async answer(address: Address, stored?: Answer, firstSpelling?: string): Promise<Answer> {
-    const { asker, addresses } = this.#parts;
-    const asked = await asker.ask(address, stored, firstSpelling);
-    if (!asked) return stored as Answer;
-    const { reply, path, setsCookie } = asked;
+  async answer(key: UrlKey, stored?: FetchRecord, firstSpelling?: string): Promise<FetchRecord> {
+    const { asker, siteUrls } = this.#parts;
+    const asked = await asker.ask(key, stored, firstSpelling);
+    if (!asked) return stored as FetchRecord;
+    const { response, path, setsCookie } = asked;
     const answer =
-      reply.status === 200 && !reply.failure ? await this.#read(address, reply) : this.#unread(address, asked);
-    const spelling = path === address ? address : addresses.spelling(new URL(addresses.url(path)));
-    if (spelling !== address && isReadable(answer.kind)) answer.notes = { ...answer.notes, spelling };
-    if (setsCookie) answer.traits |= TRAIT.setsCookie;
+      response.status === 200 && !response.failure ? await this.#read(key, response) : this.#unread(key, asked);
+    const spelling = path === key ? key : siteUrls.spelling(new URL(siteUrls.url(path)));
+    if (spelling !== key && isReadable(answer.kind)) answer.notes = { ...answer.notes, spelling };
+    if (setsCookie) answer.flags |= FLAG.setsCookie;
     return answer;
   }
 
   /** What an address holds, without storing anything. */
-  async peek(address: Address): Promise<PageFacts | undefined> {
-    const reply = (await this.#parts.asker.ask(address))?.reply;
-    return reply?.status === 200 && reply.body ? this.#parts.readers.read(sourceOf(address, reply).source) : undefined;
+  async peek(key: UrlKey): Promise<PageFacts | undefined> {
+    const response = (await this.#parts.asker.ask(key))?.response;
+    return response?.status === 200 && response.body
+      ? this.#parts.readers.read(sourceOf(key, response).source)
+      : undefined;
   }
 
-  #unread(address: Address, { reply, location, forbidden }: Asked): Answer {
-    const { addresses, book } = this.#parts;
-    if (isUnanswered(reply)) return plainAnswer('unanswered', reply, describeReply(reply));
-    if (reply.failure) return plainAnswer('too-large', reply, describeReply(reply));
-    if (reply.status < 300) return plainAnswer('other', reply, describeReply(reply));
-    if (!isRedirect(reply.status)) return plainAnswer('error', reply, describeReply(reply));
-    if (!location) return plainAnswer('error', reply, 'it redirects, but names no valid URL');
-    if (!isWeb(location)) return plainAnswer('other', reply, `it redirects to a ${location.protocol} address`);
-    if (isTemporary(reply.status) && RANDOM_PAGE.test(address) && !/random/i.test(location.href))
-      return plainAnswer('other', reply, 'it redirects to a page chosen at random');
-    const target = forbidden === undefined ? addresses.of(location) : normaliseEscapes(forbidden);
+  #unread(key: UrlKey, { response, location, forbidden }: Asked): FetchRecord {
+    const { siteUrls, urlTable } = this.#parts;
+    if (isUnanswered(response)) return plainAnswer('unanswered', response, describeResponse(response));
+    if (response.failure) return plainAnswer('too-large', response, describeResponse(response));
+    if (response.status < 300) return plainAnswer('other', response, describeResponse(response));
+    if (!isRedirect(response.status)) return plainAnswer('error', response, describeResponse(response));
+    if (!location) return plainAnswer('error', response, 'it redirects, but names no valid URL');
+    if (!isWeb(location)) return plainAnswer('other', response, `it redirects to a ${location.protocol} address`);
+    if (isTemporary(response.status) && RANDOM_PAGE.test(key) && !/random/i.test(location.href))
+      return plainAnswer('other', response, 'it redirects to a page chosen at random');
+    const target = forbidden === undefined ? siteUrls.of(location) : normaliseEscapes(forbidden);
     // The same page on a twin origin: it has moved there, and the crawl stays here.
-    const leaves = target === address && location.origin !== addresses.names.origin;
-    const answer = plainAnswer('redirect', reply);
-    answer.target = book.id(leaves ? location.origin + location.pathname + location.search : target);
+    const leaves = target === key && location.origin !== siteUrls.names.origin;
+    const answer = plainAnswer('redirect', response);
+    answer.target = urlTable.id(leaves ? location.origin + location.pathname + location.search : target);
     return answer;
   }
 
-  async #read(address: Address, reply: Reply): Promise<Answer> {
-    const { book, readers } = this.#parts;
-    const { kind, type, source } = sourceOf(address, reply);
+  async #read(key: UrlKey, response: HttpResponse): Promise<FetchRecord> {
+    const { urlTable, readers } = this.#parts;
+    const { kind, type, source } = sourceOf(key, response);
     if (kind === 'other')
-      return plainAnswer(kind, reply, type ? `its type is ${type}` : 'it has no type, and is not HTML');
-    const isCredible = credibleDates(reply, Date.now());
+      return plainAnswer(kind, response, type ? `its type is ${type}` : 'it has no type, and is not HTML');
+    const isCredible = credibleDates(response, Date.now());
     const facts = await readers.read(source);
-    if (facts.tooLarge) return plainAnswer('too-large', reply, facts.tooLarge);
+    if (facts.tooLarge) return plainAnswer('too-large', response, facts.tooLarge);
 
-    const answer = plainAnswer(facts.redirect === undefined ? kind : 'redirect', reply);
+    const answer = plainAnswer(facts.redirect === undefined ? kind : 'redirect', response);
     const target = facts.redirect ?? facts.canonical;
-    if (target !== undefined) answer.target = book.id(target);
+    if (target !== undefined) answer.target = urlTable.id(target);
     answer.title = facts.title;
     if (answer.kind === 'redirect') return answer;
 
-    answer.traits = facts.traits;
+    answer.flags = facts.flags;
     answer.fingerprint = facts.fingerprint;
     answer.links = this.#pack(facts.links);
     answer.shapes = facts.shapes;
     answer.extras = facts.extras;
-    const signals = source.signals && signalText(reply);
+    const signals = source.signals && signalText(response);
     if (signals || facts.spellings) answer.notes = { signals, spellings: facts.spellings };
-    addDates(answer, reply, facts, isCredible);
-    answer.content = kind === 'document' ? documentContent(address, reply, answer.modified) : facts.content;
+    addDates(answer, response, facts, isCredible);
+    answer.content = kind === 'document' ? documentContent(key, response, answer.modified) : facts.content;
     return answer;
   }
 
   /** Each address once, by the best kind of link to it. */
   #pack(links: PageFacts['links']): number[] {
-    const { book } = this.#parts;
+    const { urlTable } = this.#parts;
     const page = ++this.#pages;
     const packed: number[] = [];
     for (let kind = 0; kind < links.length; kind++) {
-      for (const id of book.ids(links[kind] as AddressList)) {
+      for (const id of urlTable.ids(links[kind] as KeyList)) {
         if (this.#linkedBy.at(id) === page) continue;
         this.#linkedBy.set(id, page);
         packed.push(packLink(id, kind as LinkKind));
@@ -143,18 +145,23 @@ export class Answerer {
 }
 
 /** A document's body is not downloaded, so its length, or else its date, stands for its content. */
-function documentContent(address: Address, { headers }: Reply, modified: number | undefined): number[] {
+function documentContent(key: UrlKey, { headers }: HttpResponse, modified: number | undefined): number[] {
   const version = header(headers, 'content-length') ?? modified;
-  return [1, hashOf(`${address} ${version}`), hashOf(address)];
+  return [1, hashOf(`${key} ${version}`), hashOf(key)];
 }
 
-function addDates(answer: Answer, reply: Reply, facts: PageFacts, isCredible: (date: number) => boolean): void {
-  const stated = parseHttpDate(header(reply.headers, 'last-modified'));
+function addDates(
+  answer: FetchRecord,
+  response: HttpResponse,
+  facts: PageFacts,
+  isCredible: (date: number) => boolean,
+): void {
+  const stated = parseHttpDate(header(response.headers, 'last-modified'));
   const fromHeader = stated !== undefined && isCredible(stated);
   const date = fromHeader ? stated : facts.dates.find(isCredible);
   if (date !== undefined) answer.modified = Math.floor(date / 1000);
-  if (date !== undefined && !fromHeader) answer.traits |= TRAIT.datedByPage;
-  answer.etag = echoable(reply, 'etag');
+  if (date !== undefined && !fromHeader) answer.flags |= FLAG.datedByPage;
+  answer.etag = echoable(response, 'etag');
   // A date that is only the clock, or an epoch that every build repeats, would get a 304 for a changed page.
-  if (fromHeader) answer.lastModified = echoable(reply, 'last-modified');
+  if (fromHeader) answer.lastModified = echoable(response, 'last-modified');
 }

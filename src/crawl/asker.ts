@@ -1,26 +1,26 @@
-import { isRedirect, isTemporary, locationOf, MAX_REDIRECTS, type Reply } from '../fetch/reply.js';
-import { TRAIT } from '../page/facts.js';
+import { type HttpResponse, isRedirect, isTemporary, locationOf, MAX_REDIRECTS } from '../http/message.js';
+import type { Scheduler } from '../http/scheduler.js';
+import { FLAG } from '../parse/facts.js';
 import type { Policy } from '../rules/policy.js';
-import { type Answer, isReadable } from '../store/answer.js';
-import type { Address, Addresses } from '../url/address.js';
-import type { Requester } from './requester.js';
+import { type FetchRecord, isReadable } from '../store/fetch-record.js';
+import type { SiteUrls, UrlKey } from '../url/key.js';
 import { signalText } from './source.js';
 
 /** Asking without cookies is given up when it has not helped this many times in a row. */
 const MAX_FRUITLESS_TRIES = 20;
 
 export interface AskerParts {
-  requester: Requester;
-  addresses: Addresses;
+  scheduler: Scheduler;
+  siteUrls: SiteUrls;
   policy: Policy;
   /** Replies that came while finding the site, by path and query. Each is used once. */
-  preloaded: Map<string, Reply>;
+  preloaded: Map<string, HttpResponse>;
   cookieVersion(): number;
 }
 
 /** The last reply for an address. */
 export interface Asked {
-  reply: Reply;
+  response: HttpResponse;
   /** The path and query that were sent for it. */
   path: string;
   location: URL | null;
@@ -29,9 +29,9 @@ export interface Asked {
   setsCookie: boolean;
 }
 
-function validators({ kind, traits, etag, lastModified }: Answer): Record<string, string> | undefined {
+function validators({ kind, flags, etag, lastModified }: FetchRecord): Record<string, string> | undefined {
   // A 304 might not set the cookie again.
-  if (!isReadable(kind) || traits & TRAIT.setsCookie) return undefined;
+  if (!isReadable(kind) || flags & FLAG.setsCookie) return undefined;
   // A server that has If-None-Match ignores If-Modified-Since (RFC 9110).
   if (!etag) return lastModified ? { 'if-modified-since': lastModified } : undefined;
   // Apache adds "-gzip" to an ETag and then fails to recognise it.
@@ -50,25 +50,25 @@ export class Asker {
   }
 
   /** Undefined when the server says that `stored` still holds. */
-  async ask(address: Address, stored?: Answer, firstSpelling: string = address): Promise<Asked | undefined> {
-    const { addresses, policy, cookieVersion } = this.#parts;
-    const { origin } = addresses.names;
+  async ask(key: UrlKey, stored?: FetchRecord, firstSpelling: string = key): Promise<Asked | undefined> {
+    const { siteUrls, policy, cookieVersion } = this.#parts;
+    const { origin } = siteUrls.names;
     let headers = stored && validators(stored);
     let setsCookie = false;
     for (let path = firstSpelling, hops = 0; ; hops++) {
       const cookies = cookieVersion();
-      const reply = await this.#get(path, headers);
-      setsCookie ||= reply.setsCookie;
-      if (reply.status === 304 && headers) {
-        if (signalText(reply) === stored?.notes?.signals && path === (stored?.notes?.spelling ?? address))
+      const response = await this.#get(path, headers);
+      setsCookie ||= response.setsCookie;
+      if (response.status === 304 && headers) {
+        if (signalText(response) === stored?.notes?.signals && path === (stored?.notes?.spelling ?? key))
           return undefined;
         headers = undefined;
         continue;
       }
-      const location = isRedirect(reply.status) ? locationOf(reply, origin + path) : null;
-      const asked = { reply, path, location, setsCookie };
-      if (location?.origin !== origin || addresses.of(location) !== address) {
-        return isTemporary(reply.status) && cookies > this.#cookiesAtStart ? this.#withoutCookies(asked) : asked;
+      const location = isRedirect(response.status) ? locationOf(response, origin + path) : null;
+      const asked = { response, path, location, setsCookie };
+      if (location?.origin !== origin || siteUrls.of(location) !== key) {
+        return isTemporary(response.status) && cookies > this.#cookiesAtStart ? this.#withoutCookies(asked) : asked;
       }
       // A redirect to the same address is the server's choice of spelling, or its way to set a cookie.
       const next = location.pathname + location.search;
@@ -79,24 +79,24 @@ export class Asker {
     }
   }
 
-  #get(path: string, headers?: Record<string, string>): Reply | Promise<Reply> {
-    const { preloaded, requester, addresses } = this.#parts;
-    const reply = preloaded.size > 0 ? preloaded.get(path) : undefined;
-    if (reply) preloaded.delete(path);
-    return reply ?? requester.get({ origin: addresses.names.origin, path, read: 'pages', headers });
+  #get(path: string, headers?: Record<string, string>): HttpResponse | Promise<HttpResponse> {
+    const { preloaded, scheduler, siteUrls } = this.#parts;
+    const response = preloaded.size > 0 ? preloaded.get(path) : undefined;
+    if (response) preloaded.delete(path);
+    return response ?? scheduler.get({ origin: siteUrls.names.origin, path, read: 'pages', headers });
   }
 
   /** A cookie picked up on the way, such as a choice of language, may be all that sends us away from a page. */
   async #withoutCookies(asked: Asked): Promise<Asked> {
-    const { requester, addresses } = this.#parts;
+    const { scheduler, siteUrls } = this.#parts;
     if (asked.setsCookie || this.#fruitlessTries >= MAX_FRUITLESS_TRIES) return asked;
-    const reply = await requester.get({
-      origin: addresses.names.origin,
+    const response = await scheduler.get({
+      origin: siteUrls.names.origin,
       path: asked.path,
       read: 'pages',
       newVisitor: true,
     });
-    this.#fruitlessTries = reply.status === 200 ? 0 : this.#fruitlessTries + 1;
-    return reply.status === 200 ? { ...asked, reply, location: null } : asked;
+    this.#fruitlessTries = response.status === 200 ? 0 : this.#fruitlessTries + 1;
+    return response.status === 200 ? { ...asked, response, location: null } : asked;
   }
 }

@@ -1,5 +1,5 @@
-import { type Content, differenceOf } from '../page/content.js';
-import type { Address } from '../url/address.js';
+import { type Content, differenceOf } from '../parse/content.js';
+import type { UrlKey } from '../url/key.js';
 import type { Answerer } from './answerer.js';
 
 /** How many pages are asked for again to find boxes whose words rotate. Counters are all tried, once for each wording. */
@@ -22,7 +22,7 @@ export class CounterWatch {
     this.#counters = counters;
   }
 
-  async inspect(address: Address, before: Content, after: Content): Promise<void> {
+  async inspect(key: UrlKey, before: Content, after: Content): Promise<void> {
     if (before.length === after.length && before.every((hash, index) => hash === after[index])) return;
     const unexplained = differenceOf(before, after).filter(
       ({ places }) => places.length && !places.some((place) => this.#counters.includes(place)),
@@ -31,7 +31,7 @@ export class CounterWatch {
     const hasNewWording = wordings.some((wording) => !this.#tried.has(wording));
     if (!hasNewWording && (wordings.length === unexplained.length || this.#boxTries++ >= MAX_BOX_TRIES)) return;
     for (const wording of wordings) this.#tried.add(wording);
-    const again = (await this.#answerer.peek(address))?.content;
+    const again = (await this.#answerer.peek(key))?.content;
     const moved = again ? differenceOf(after, again).flatMap(({ places }) => places) : [];
     for (const place of moved)
       if (!this.#counters.includes(place) && this.#counters.length < MAX_PLACES) this.#counters.push(place);

@@ -1,17 +1,17 @@
-import { isDenial, isTemporary } from '../fetch/reply.js';
-import { TRAIT } from '../page/facts.js';
+import { isDenial, isTemporary } from '../http/message.js';
+import type { Scheduler } from '../http/scheduler.js';
+import { FLAG } from '../parse/facts.js';
 import { MAX_PAGES, type Policy } from '../rules/policy.js';
 import type { Cut } from '../rules/traps.js';
-import { type Answer, type Id, isReadable } from '../store/answer.js';
+import { type FetchRecord, isReadable, type UrlId } from '../store/fetch-record.js';
 import type { Stop } from '../store/run.js';
 import type { Store } from '../store/store.js';
-import type { Address } from '../url/address.js';
+import type { UrlKey } from '../url/key.js';
 import { grouped } from '../words.js';
 import type { Answerer } from './answerer.js';
 import type { CounterWatch } from './counter-watch.js';
 import { Explorer, type Visit } from './explorer.js';
 import { STATE } from './frontier.js';
-import type { Requester } from './requester.js';
 import type { TokenWatch } from './token-watch.js';
 
 /** Stored answers need no request, so without a bound they would keep timers and signals waiting. */
@@ -30,7 +30,7 @@ export interface Progress {
 export interface CrawlerParts {
   store: Store;
   policy: Policy;
-  requester: Requester;
+  scheduler: Scheduler;
   answerer: Answerer;
   counters: CounterWatch;
   tokens: TokenWatch;
@@ -39,8 +39,8 @@ export interface CrawlerParts {
 }
 
 /** A resumed run asks again for what may have ended the last one, and for what set its cookies. */
-const isRepeated = ({ kind, status, traits }: Answer): boolean =>
-  kind === 'unanswered' || isDenial(status) || (traits & TRAIT.setsCookie) !== 0;
+const isRepeated = ({ kind, status, flags }: FetchRecord): boolean =>
+  kind === 'unanswered' || isDenial(status) || (flags & FLAG.setsCookie) !== 0;
 
 /** The loop: takes URLs from the explorer, gets their answers, and stores them. */
 export class Crawler {
@@ -55,15 +55,15 @@ export class Crawler {
   #error?: { cause: unknown };
   #onIdle?: () => void;
   /** How links spelt an address, where that was not the normal way. */
-  readonly #spellings = new Map<Address, string>();
+  readonly #spellings = new Map<UrlKey, string>();
   /** Answers that may change with a cookie or spelling learnt later. Each gets one more try. */
-  readonly #unsettled = new Map<Id, () => boolean>();
-  readonly #retried = new Set<Id>();
+  readonly #unsettled = new Map<UrlId, () => boolean>();
+  readonly #retried = new Set<UrlId>();
 
   constructor(parts: CrawlerParts) {
     this.#parts = parts;
-    this.#explorer = new Explorer(parts.store.book, parts.policy, (address) => parts.answerer.peek(address));
-    parts.requester.onRoom(() => this.#pump());
+    this.#explorer = new Explorer(parts.store.urlTable, parts.policy, (key) => parts.answerer.peek(key));
+    parts.scheduler.onRoom(() => this.#pump());
   }
 
   get queued(): number {
@@ -75,8 +75,8 @@ export class Crawler {
   }
 
   /** Crawls from these URLs until nothing is left. It may be called again with more. */
-  async crawl(roots: Iterable<Id>, { followLinks = true } = {}): Promise<void> {
-    const { requester, signal } = this.#parts;
+  async crawl(roots: Iterable<UrlId>, { followLinks = true } = {}): Promise<void> {
+    const { scheduler, signal } = this.#parts;
     this.#explorer.followsLinks = followLinks;
     this.#explorer.addRoots(roots);
     do {
@@ -87,8 +87,8 @@ export class Crawler {
       signal?.throwIfAborted();
       if (this.#error) throw this.#error.cause;
     } while (!this.#isOver() && (this.#explorer.advance() || this.#retryUnsettled()));
-    await requester.finish();
-    if (requester.stopped) this.stopped = { by: 'server', reason: requester.stopped };
+    await scheduler.finish();
+    if (scheduler.stopped) this.stopped = { by: 'server', reason: scheduler.stopped };
     else if (this.#atOwnLimit() && this.queued)
       this.stopped = { by: 'limit', reason: `the crawl reached its limit of ${grouped(MAX_PAGES)} URLs` };
   }
@@ -99,19 +99,19 @@ export class Crawler {
 
   /** Whatever is in flight may turn out to be a page, so it counts against `--max-pages`. */
   #isOver(): boolean {
-    const { requester, policy, tokens, signal } = this.#parts;
+    const { scheduler, policy, tokens, signal } = this.#parts;
     const full = this.#pages + this.#active >= (policy.settings.maxPages ?? Number.POSITIVE_INFINITY);
-    return full || this.#atOwnLimit() || Boolean(this.#error || requester.stopped || tokens.found || signal?.aborted);
+    return full || this.#atOwnLimit() || Boolean(this.#error || scheduler.stopped || tokens.found || signal?.aborted);
   }
 
   #pump(): void {
     if (!this.#onIdle) return;
-    while (this.#parts.requester.hasRoom && this.#replays < REPLAYS_PER_TURN && !this.#isOver()) {
+    while (this.#parts.scheduler.hasRoom && this.#replays < REPLAYS_PER_TURN && !this.#isOver()) {
       const visit = this.#explorer.next();
       if (visit) void this.#visit(visit);
       else break;
     }
-    if (this.#active > 0 || this.#replays >= REPLAYS_PER_TURN || !this.#parts.requester.hasRoom) return;
+    if (this.#active > 0 || this.#replays >= REPLAYS_PER_TURN || !this.#parts.scheduler.hasRoom) return;
     this.#onIdle();
     this.#onIdle = undefined;
   }
@@ -130,42 +130,42 @@ export class Crawler {
     this.#pump();
   }
 
-  #tally({ id }: Visit, { kind, notes }: Answer): void {
+  #tally({ id }: Visit, { kind, notes }: FetchRecord): void {
     const isFirst = !this.#retried.has(id);
     if (isFirst) this.done++;
     if (isReadable(kind)) this.#pages++;
     if (isFirst && (kind === 'error' || kind === 'unanswered')) this.errors++;
-    for (const [address, spelling] of notes?.spellings ?? []) this.#spellings.set(address, spelling);
+    for (const [key, spelling] of notes?.spellings ?? []) this.#spellings.set(key, spelling);
   }
 
-  async #answer(visit: Visit): Promise<Answer> {
-    const { id, address } = visit;
+  async #answer(visit: Visit): Promise<FetchRecord> {
+    const { id, key } = visit;
     const { store, cookieVersion } = this.#parts;
-    if (this.#retried.has(id)) return this.#fetch(visit, undefined, this.#spellings.get(address));
+    if (this.#retried.has(id)) return this.#fetch(visit, undefined, this.#spellings.get(key));
     const stored = store.inherited(id);
     const cookies = cookieVersion();
     const replayed = stored?.current && !isRepeated(stored.answer) ? stored.answer : undefined;
     if (replayed) this.#countReplay();
     const answer = replayed ?? (await this.#fetch(visit, stored?.answer));
-    if (answer.kind === 'error') this.#unsettled.set(id, () => this.#spellings.has(address));
+    if (answer.kind === 'error') this.#unsettled.set(id, () => this.#spellings.has(key));
     // A cookie gate sends a visitor away, and lets them in once some other URL has set its cookie.
     const mayBeGate = answer.kind === 'redirect' && (isTemporary(answer.status) || answer.status === 200);
     if (mayBeGate) this.#unsettled.set(id, () => cookieVersion() !== cookies);
     return answer;
   }
 
-  async #fetch({ id, address, referrer }: Visit, stored?: Answer, spelling?: string): Promise<Answer> {
+  async #fetch({ id, key, referrer }: Visit, stored?: FetchRecord, spelling?: string): Promise<FetchRecord> {
     const { store, answerer, counters, tokens, policy } = this.#parts;
-    const answer = await answerer.answer(address, stored, spelling);
+    const answer = await answerer.answer(key, stored, spelling);
     if (answer === stored) {
       store.confirm(id);
       return answer;
     }
     const before = stored && answer.content && store.content(id);
     store.save(id, answer);
-    if (before && answer.content) await counters.inspect(address, before, answer.content);
-    const mayHaveToken = referrer && answer.kind === 'page' && address.includes('?') && policy.obeys('traps');
-    if (mayHaveToken) await tokens.observe(address, answer.title, referrer.address);
+    if (before && answer.content) await counters.inspect(key, before, answer.content);
+    const mayHaveToken = referrer && answer.kind === 'page' && key.includes('?') && policy.obeys('traps');
+    if (mayHaveToken) await tokens.observe(key, answer.title, referrer.key);
     return answer;
   }
 

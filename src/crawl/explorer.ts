@@ -1,19 +1,19 @@
-import { MAX_REDIRECTS } from '../fetch/reply.js';
-import { hashOf } from '../page/hash.js';
-import { LINK } from '../page/link-kind.js';
+import { MAX_REDIRECTS } from '../http/message.js';
+import { hashOf } from '../parse/hash.js';
+import { LINK } from '../parse/link-kind.js';
 import type { Policy } from '../rules/policy.js';
 import { type Cut, isUnlistable, type Step, type Trail, Trails } from '../rules/traps.js';
 import { formOf } from '../rules/variants.js';
-import type { AddressBook } from '../store/address-book.js';
-import { type Answer, type Id, isReadable, linkId, linkKind } from '../store/answer.js';
-import type { Address } from '../url/address.js';
+import { type FetchRecord, isReadable, linkId, linkKind, type UrlId } from '../store/fetch-record.js';
+import type { UrlTable } from '../store/url-table.js';
+import type { UrlKey } from '../url/key.js';
 import { Frontier, STATE } from './frontier.js';
 import { type Prober, TrapWatch } from './trap-watch.js';
 
 /** A URL to fetch, and how it was reached. */
 export interface Visit {
-  id: Id;
-  address: Address;
+  id: UrlId;
+  key: UrlKey;
   referrer: Trail | undefined;
   /** Only nofollow links lead to it. */
   isNofollow: boolean;
@@ -23,33 +23,33 @@ export interface Visit {
   isCleared: boolean;
 }
 
-const formKey = (address: Address): number => hashOf(formOf(address));
+const formKey = (key: UrlKey): number => hashOf(formOf(key));
 
 /** Decides what to fetch next, from the links of what has been fetched. */
 export class Explorer {
   readonly frontier: Frontier;
   /** Off for a crawl of a fixed list. */
   followsLinks = true;
-  readonly #book: AddressBook;
+  readonly #urlTable: UrlTable;
   readonly #policy: Policy;
   readonly #trails = new Trails();
   readonly #watch: TrapWatch;
   readonly #usualForms = new Set<number>();
   /** The URLs that were taken as doubtful. A later link, or a later page of the same form, may clear them. */
-  readonly #doubted = new Set<Id>();
-  readonly #cleared = new Set<Id>();
+  readonly #doubted = new Set<UrlId>();
+  readonly #cleared = new Set<UrlId>();
   /** How many redirects in a row led to a waiting URL. */
-  readonly #hops = new Map<Id, number>();
+  readonly #hops = new Map<UrlId, number>();
 
-  constructor(book: AddressBook, policy: Policy, peek: Prober['peek']) {
+  constructor(urlTable: UrlTable, policy: Policy, peek: Prober['peek']) {
     const { maxDepth, maxPages } = policy.settings;
-    this.#book = book;
+    this.#urlTable = urlTable;
     this.#policy = policy;
-    this.frontier = new Frontier(book, maxDepth !== undefined || maxPages !== undefined);
+    this.frontier = new Frontier(urlTable, maxDepth !== undefined || maxPages !== undefined);
     this.#watch = new TrapWatch({
-      peek: async (address) => (policy.refusal(address) ? undefined : peek(address)),
-      isUnseen: (address) =>
-        this.frontier.state(book.find(address) ?? book.size) === STATE.unseen && !policy.refusal(address),
+      peek: async (key) => (policy.refusal(key) ? undefined : peek(key)),
+      isUnseen: (key) =>
+        this.frontier.state(urlTable.find(key) ?? urlTable.size) === STATE.unseen && !policy.refusal(key),
     });
   }
 
@@ -58,24 +58,24 @@ export class Explorer {
   }
 
   /** Adds URLs that no link has to lead to. */
-  addRoots(ids: Iterable<Id>): void {
+  addRoots(ids: Iterable<UrlId>): void {
     this.frontier.depth = 0;
     for (const id of ids) if (this.frontier.state(id) === STATE.unseen) this.#offer(id, undefined, false, 0);
   }
 
   next(): Visit | undefined {
     for (let id = this.frontier.take(); id !== undefined; id = this.frontier.take()) {
-      const address = this.#book.address(id);
+      const key = this.#urlTable.key(id);
       const referrer = this.frontier.referrer(id);
-      const form = address.includes('?') ? formKey(address) : undefined;
+      const form = key.includes('?') ? formKey(key) : undefined;
       const usual = this.frontier.state(id) === STATE.queued;
       if (usual && form !== undefined) this.#usualForms.add(form);
       const doubtful = !usual && form !== undefined && !this.#usualForms.has(form);
-      const stopped = this.#watch.stops(address, referrer, doubtful);
+      const stopped = this.#watch.stops(key, referrer, doubtful);
       this.frontier.set(id, stopped ? STATE.parked : STATE.done);
       if (!doubtful) this.frontier.setReferrer(id, undefined);
       if (doubtful) this.#doubted.add(id);
-      if (!stopped) return { id, address, referrer, isNofollow: !usual, doubtful, isCleared: this.#cleared.delete(id) };
+      if (!stopped) return { id, key, referrer, isNofollow: !usual, doubtful, isCleared: this.#cleared.delete(id) };
     }
     return undefined;
   }
@@ -83,27 +83,27 @@ export class Explorer {
   /** Starts the next batch, once nothing is in flight. Returns false when there is none. */
   advance(): boolean {
     if (this.frontier.advance()) return true;
-    for (const id of this.#doubted) if (this.#usualForms.has(formKey(this.#book.address(id)))) this.#clear(id);
+    for (const id of this.#doubted) if (this.#usualForms.has(formKey(this.#urlTable.key(id)))) this.#clear(id);
     return this.frontier.advance();
   }
 
   /** Queues what an answer leads to. Returns a promise while a possible trap is being probed. */
-  explore(visit: Visit, answer: Answer): Promise<void> | undefined {
+  explore(visit: Visit, answer: FetchRecord): Promise<void> | undefined {
     const hops = this.#hops.get(visit.id) ?? 0;
     this.#hops.delete(visit.id);
     if (answer.kind === 'redirect' && hops < MAX_REDIRECTS) {
-      const target = answer.target as Id;
+      const target = answer.target as UrlId;
       if (this.frontier.state(target) === STATE.unseen) this.#hops.set(target, hops + 1);
       this.#offer(target, visit.referrer, visit.doubtful, 0);
     }
     // A missing page behind a plain link is a fault to report, and says nothing about its like.
     const isTelling = answer.status !== 404 || visit.isNofollow;
     if (visit.referrer && isTelling && this.#policy.obeys('traps')) {
-      this.#watch.observeView(visit.address, visit.referrer, this.#isDeadEnd(answer));
+      this.#watch.observeView(visit.key, visit.referrer, this.#isDeadEnd(answer));
     }
     if (!isReadable(answer.kind)) return undefined;
 
-    const step = this.#step(visit, answer, this.#follows(answer.traits) ? answer.links : []);
+    const step = this.#step(visit, answer, this.#follows(answer.flags) ? answer.links : []);
     const trail = this.#trails.follow(visit.referrer, step);
     const probe = this.#policy.obeys('traps') ? this.#watch.observe(trail, step) : undefined;
     if (probe) return probe.then(() => this.#offerAll(answer, trail));
@@ -112,41 +112,41 @@ export class Explorer {
   }
 
   /** Whether the site itself says that nothing is to be had here. */
-  #isDeadEnd({ kind, status, traits }: Answer): boolean {
+  #isDeadEnd({ kind, status, flags }: FetchRecord): boolean {
     const { noindex, nofollow } = this.#policy;
-    return kind === 'page' ? (traits & noindex) !== 0 && (traits & nofollow) !== 0 : status === 404;
+    return kind === 'page' ? (flags & noindex) !== 0 && (flags & nofollow) !== 0 : status === 404;
   }
 
-  #follows(traits: number): boolean {
-    return this.followsLinks && !(traits & this.#policy.nofollow);
+  #follows(flags: number): boolean {
+    return this.followsLinks && !(flags & this.#policy.nofollow);
   }
 
-  #step({ id, address, doubtful: reachedDoubtfully }: Visit, answer: Answer, links: number[]): Step {
-    const { traits, target, fingerprint, shapes } = answer;
-    const unseen: Address[] = [];
+  #step({ id, key, doubtful: reachedDoubtfully }: Visit, answer: FetchRecord, links: number[]): Step {
+    const { flags, target, fingerprint, shapes } = answer;
+    const unseen: UrlKey[] = [];
     for (let index = 0; shapes && index < links.length; index++) {
       const link = links[index] as number;
       if (this.frontier.state(linkId(link)) !== STATE.unseen || this.#policy.kindOf(linkKind(link)) !== LINK.plain)
         continue;
-      const linked = this.#book.address(linkId(link));
+      const linked = this.#urlTable.key(linkId(link));
       if (!this.#policy.refusal(linked)) unseen.push(linked);
     }
     const doubtful = reachedDoubtfully && target !== id;
     return {
-      address,
+      key,
       fingerprint,
       shapes,
-      unlistable: doubtful || isUnlistable(this.#policy, traits, target !== undefined && target !== id),
+      unlistable: doubtful || isUnlistable(this.#policy, flags, target !== undefined && target !== id),
       doubtful,
-      links: () => Array.from(links, (link) => this.#book.address(linkId(link))),
+      links: () => Array.from(links, (link) => this.#urlTable.key(linkId(link))),
       unseen,
     };
   }
 
-  #offerAll({ links, target: canonical, traits }: Answer, trail: Trail): void {
+  #offerAll({ links, target: canonical, flags }: FetchRecord, trail: Trail): void {
     const { frontier } = this;
     if (canonical !== undefined) this.#offer(canonical, trail, false, 0);
-    const follows = frontier.depth !== this.#policy.settings.maxDepth && this.#follows(traits);
+    const follows = frontier.depth !== this.#policy.settings.maxDepth && this.#follows(flags);
     for (const link of links) {
       const state = frontier.state(linkId(link));
       if (state >= STATE.refused && !this.#isDoubted(linkId(link))) continue;
@@ -157,24 +157,24 @@ export class Explorer {
     }
   }
 
-  #isDoubted(id: Id): boolean {
+  #isDoubted(id: UrlId): boolean {
     return this.#doubted.size > 0 && this.#doubted.has(id);
   }
 
-  #clear(id: Id): void {
+  #clear(id: UrlId): void {
     this.#doubted.delete(id);
     if (this.frontier.state(id) === STATE.done) this.#cleared.add(id);
     this.frontier.add(id, STATE.queued, 0);
   }
 
-  #offer(id: Id, referrer: Trail | undefined, nofollow: boolean, clicks: 0 | 1): void {
+  #offer(id: UrlId, referrer: Trail | undefined, nofollow: boolean, clicks: 0 | 1): void {
     const { frontier } = this;
-    const vouches = !nofollow && this.#isDoubted(id) && this.#book.address(id) !== referrer?.address;
-    if (vouches) this.#usualForms.add(formKey(this.#book.address(id)));
+    const vouches = !nofollow && this.#isDoubted(id) && this.#urlTable.key(id) !== referrer?.key;
+    if (vouches) this.#usualForms.add(formKey(this.#urlTable.key(id)));
     const state = frontier.state(id);
     if (state >= STATE.refused) return;
     const isNew = state === STATE.unseen || state === STATE.parked;
-    if (isNew && this.#policy.refusal(this.#book.address(id))) {
+    if (isNew && this.#policy.refusal(this.#urlTable.key(id))) {
       frontier.set(id, STATE.refused);
       return;
     }

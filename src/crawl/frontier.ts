@@ -1,7 +1,7 @@
 import type { Trail } from '../rules/traps.js';
-import type { AddressBook } from '../store/address-book.js';
-import type { Id } from '../store/answer.js';
+import type { UrlId } from '../store/fetch-record.js';
 import { Integers } from '../store/integers.js';
+import type { UrlTable } from '../store/url-table.js';
 
 export const STATE = {
   unseen: 0,
@@ -26,49 +26,49 @@ export class Frontier {
   depth = 0;
   /** How many URLs wait. */
   size = 0;
-  readonly #book: AddressBook;
+  readonly #urlTable: UrlTable;
   readonly #layered: boolean;
   readonly #states = new Integers();
   readonly #referrers: (Trail | undefined)[] = [];
   #current = new Integers();
   #position = 0;
-  #redirected: Id[] = [];
-  #deeper: Id[] = [];
-  #deferred: Id[] = [];
+  #redirected: UrlId[] = [];
+  #deeper: UrlId[] = [];
+  #deferred: UrlId[] = [];
 
-  constructor(book: AddressBook, layered: boolean) {
-    this.#book = book;
+  constructor(urlTable: UrlTable, layered: boolean) {
+    this.#urlTable = urlTable;
     this.#layered = layered;
   }
 
-  state(id: Id): State {
+  state(id: UrlId): State {
     return this.#states.at(id) as State;
   }
 
-  set(id: Id, state: State): void {
+  set(id: UrlId, state: State): void {
     this.size += Number(isWaiting(state)) - Number(isWaiting(this.state(id)));
     this.#states.set(id, state);
   }
 
   /** The trail of the page that led to a waiting URL. */
-  referrer(id: Id): Trail | undefined {
+  referrer(id: UrlId): Trail | undefined {
     return this.#referrers[id];
   }
 
-  setReferrer(id: Id, trail: Trail | undefined): void {
+  setReferrer(id: UrlId, trail: Trail | undefined): void {
     while (this.#referrers.length < id) this.#referrers.push(undefined);
     this.#referrers[id] = trail;
   }
 
   /** `clicks` is 0 for a start URL, a redirect's target or a canonical. Adding a waiting URL again can only bring it forward. */
-  add(id: Id, state: typeof STATE.queued | typeof STATE.deferred, clicks: 0 | 1): void {
+  add(id: UrlId, state: typeof STATE.queued | typeof STATE.deferred, clicks: 0 | 1): void {
     this.set(id, state);
     if (this.#layered) (clicks ? this.#deeper : this.#redirected).push(id);
     else (state === STATE.deferred ? this.#deferred : this.#current).push(id);
   }
 
   /** The next URL of the current batch. The caller gives it a new state. */
-  take(): Id | undefined {
+  take(): UrlId | undefined {
     while (this.#position < this.#current.length) {
       const id = this.#current.at(this.#position++);
       const state = this.state(id);
@@ -89,7 +89,7 @@ export class Frontier {
     }
     for (const id of batch) if (this.state(id) === STATE.deferred) this.set(id, STATE.released);
     this.#current = new Integers();
-    for (const id of batch.sort(this.#book.compare)) this.#current.push(id);
+    for (const id of batch.sort(this.#urlTable.compare)) this.#current.push(id);
     this.#position = 0;
     return batch.length > 0;
   }

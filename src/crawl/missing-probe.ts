@@ -1,39 +1,39 @@
 import { randomBytes } from 'node:crypto';
-import { MAX_REDIRECTS, type Request } from '../fetch/reply.js';
-import { learnMissingPage, type MissingPage, type Sample } from '../page/missing.js';
+import { follow, requestFor } from '../http/download.js';
+import { type HttpRequest, MAX_REDIRECTS } from '../http/message.js';
+import type { Scheduler } from '../http/scheduler.js';
+import { learnMissingPage, type MissingPage, type Sample } from '../parse/missing.js';
 import type { Policy } from '../rules/policy.js';
-import type { Address, Addresses } from '../url/address.js';
-import { follow, requestFor } from './download.js';
-import { redirectOf } from './landing.js';
-import type { Requester } from './requester.js';
+import type { SiteUrls, UrlKey } from '../url/key.js';
+import { redirectOf } from './seed.js';
 import { markupOf } from './source.js';
 
 /** What the site sends with status 200 for a path that cannot exist, if it does that. */
 export async function probeMissingPage(
-  requester: Requester,
-  addresses: Addresses,
+  scheduler: Scheduler,
+  siteUrls: SiteUrls,
   policy: Policy,
-): Promise<{ page: MissingPage; landing?: Address } | undefined> {
-  const { origin, folder } = addresses.names;
-  const sample = async (length: number): Promise<(Sample & { landing?: Address }) | undefined> => {
+): Promise<{ page: MissingPage; landing?: UrlKey } | undefined> {
+  const { origin, folder } = siteUrls.names;
+  const sample = async (length: number): Promise<(Sample & { landing?: UrlKey }) | undefined> => {
     // One word, so that an echo of it is easy to tell from the page's own words.
-    const address = `${folder}sitewalk${randomBytes(length).toString('hex')}`;
-    const plan = (url: URL): Request | undefined => {
-      const target = addresses.of(url);
+    const key = `${folder}sitewalk${randomBytes(length).toString('hex')}`;
+    const plan = (url: URL): HttpRequest | undefined => {
+      const target = siteUrls.of(url);
       const refusal =
-        policy.blocked(url.pathname + url.search) ?? (target === address ? undefined : policy.refusal(target));
+        policy.blocked(url.pathname + url.search) ?? (target === key ? undefined : policy.refusal(target));
       return url.origin === origin && !refusal ? requestFor(url, 'pages') : undefined;
     };
-    let last = await follow(requester, new URL(origin + address), plan);
+    let last = await follow(scheduler, new URL(origin + key), plan);
     // An app's router, or a refresh, may lead on to a not-found page.
-    for (let hops = 0; last?.reply.status === 200 && hops < MAX_REDIRECTS; hops++) {
-      const next = redirectOf({ ...last, markup: markupOf(last.reply) });
+    for (let hops = 0; last?.response.status === 200 && hops < MAX_REDIRECTS; hops++) {
+      const next = redirectOf({ ...last, markup: markupOf(last.response) });
       if (!next) break;
-      last = await follow(requester, next, plan);
+      last = await follow(scheduler, next, plan);
     }
-    const markup = last && markupOf(last.reply);
-    const landing = last && addresses.of(last.url);
-    return markup && { address, markup, landing: landing === address ? undefined : landing };
+    const markup = last && markupOf(last.response);
+    const landing = last && siteUrls.of(last.url);
+    return markup && { key, markup, landing: landing === key ? undefined : landing };
   };
   const first = await sample(6);
   const second = first && (await sample(9));

@@ -1,9 +1,9 @@
-import { kindOfBody, mediaOf } from '../fetch/media.js';
-import { escapeHeaderBytes, type Headers, headerLines, type Reply, whole } from '../fetch/reply.js';
-import { collect } from '../page/collector.js';
-import type { Markup } from '../page/markup.js';
-import { type Signals, type Source, textOf } from '../page/reader.js';
-import type { Address } from '../url/address.js';
+import { kindOfBody, mediaOf } from '../http/media.js';
+import { escapeHeaderBytes, type Headers, type HttpResponse, headerLines, whole } from '../http/message.js';
+import { collect } from '../parse/html/collector.js';
+import type { Markup } from '../parse/html/markup.js';
+import { type Signals, type Source, textOf } from '../parse/parser.js';
+import type { UrlKey } from '../url/key.js';
 
 export function signalsOf(headers: Headers): Signals | undefined {
   if (!headers['x-robots-tag'] && !headers.link && !headers.refresh) return undefined;
@@ -13,14 +13,14 @@ export function signalsOf(headers: Headers): Signals | undefined {
 
 /** What a 200 holds, and the part of it that the page reader needs. */
 export function sourceOf(
-  address: Address,
-  { headers, body }: Reply,
+  key: UrlKey,
+  { headers, body }: HttpResponse,
 ): { kind: 'page' | 'document' | 'other'; type: string; source: Source<Buffer[]> } {
   const { kind: stated, type, charset } = mediaOf(headers);
   const found = stated === 'unknown' ? (body ? kindOfBody(body) : 'other') : stated;
   const kind = found === 'html' || found === 'xhtml' ? 'page' : found;
   const source = {
-    address,
+    key,
     body: (kind === 'page' && body) || [],
     xhtml: found === 'xhtml',
     charset,
@@ -30,17 +30,17 @@ export function sourceOf(
 }
 
 /** The markup of a reply that is a page, for the few that are looked at before the crawl. */
-export function markupOf(reply: Reply): Markup | undefined {
-  if (reply.status !== 200 || !reply.body) return undefined;
-  const { kind, source } = sourceOf('/', reply);
+export function markupOf(response: HttpResponse): Markup | undefined {
+  if (response.status !== 200 || !response.body) return undefined;
+  const { kind, source } = sourceOf('/', response);
   return kind === 'page'
     ? collect(textOf({ ...source, body: whole(source.body) }), { xhtml: source.xhtml, keepBlocks: true })
     : undefined;
 }
 
 /** The headers that change a verdict, as one text. Hints such as preload vary, and are left out. */
-export function signalText(reply: Reply): string | undefined {
-  const signals = signalsOf(reply.headers);
+export function signalText(response: HttpResponse): string | undefined {
+  const signals = signalsOf(response.headers);
   const links = signals?.link.filter((line) => /canonical|hreflang|next|prev/i.test(line)) ?? [];
   return (signals && [...signals.robots, ...links, ...signals.refresh].join('\n')) || undefined;
 }

@@ -1,9 +1,9 @@
-import type { Markup } from '../page/markup.js';
-import { layoutOf } from '../page/missing.js';
+import type { Scheduler } from '../http/scheduler.js';
+import type { Markup } from '../parse/html/markup.js';
+import { layoutOf } from '../parse/missing.js';
 import type { Policy } from '../rules/policy.js';
-import { type Address, Addresses } from '../url/address.js';
+import { SiteUrls, type UrlKey } from '../url/key.js';
 import { looksLikeToken, nameAndValue, parametersOf } from '../url/parameters.js';
-import type { Requester } from './requester.js';
 import { markupOf } from './source.js';
 
 /** How many pages make a parameter suspect: with a value like a token, or else alike but for its value. */
@@ -17,62 +17,62 @@ const wording = (markup: Markup): string => layoutOf(markup).join();
 export class TokenWatch {
   /** The name of such a parameter, once one is found. Every address with it is then wrong, so the crawl starts again. */
   found?: string;
-  readonly #requester: Requester;
-  readonly #addresses: Addresses;
+  readonly #scheduler: Scheduler;
+  readonly #siteUrls: SiteUrls;
   readonly #policy: Policy;
   readonly #counts = new Map<string, number>();
   readonly #tested = new Set<string>();
 
-  constructor(requester: Requester, addresses: Addresses, policy: Policy) {
-    this.#requester = requester;
-    this.#addresses = addresses;
+  constructor(scheduler: Scheduler, siteUrls: SiteUrls, policy: Policy) {
+    this.#scheduler = scheduler;
+    this.#siteUrls = siteUrls;
     this.#policy = policy;
   }
 
   /** Weighs a page that was just downloaded. */
-  async observe(address: Address, title: string | undefined, referrer: Address): Promise<void> {
-    for (const parameter of parametersOf(address)) {
+  async observe(key: UrlKey, title: string | undefined, referrer: UrlKey): Promise<void> {
+    for (const parameter of parametersOf(key)) {
       const [name, value] = nameAndValue(parameter);
       if (!value || this.#tested.has(name)) continue;
       const isToken = looksLikeToken(value);
-      const key = isToken ? name : `${address.replace(parameter, name)} ${title}`;
-      const count = (this.#counts.get(key) ?? 0) + 1;
+      const label = isToken ? name : `${key.replace(parameter, name)} ${title}`;
+      const count = (this.#counts.get(label) ?? 0) + 1;
       if (this.#counts.size >= MAX_COUNTS) this.#counts.clear();
-      this.#counts.set(key, count);
+      this.#counts.set(label, count);
       if (count < (isToken ? TOKEN_PAGES : ALIKE_PAGES)) continue;
       this.#tested.add(name);
-      if (await this.#isVolatile(name, address, referrer)) this.found ??= name;
+      if (await this.#isVolatile(name, key, referrer)) this.found ??= name;
     }
   }
 
   /** A new visitor gets the same link with another value, and the page is the same without it. */
-  async #isVolatile(name: string, address: Address, referrer: Address): Promise<boolean> {
-    const { names } = this.#addresses;
-    const without = new Addresses({
+  async #isVolatile(name: string, key: UrlKey, referrer: UrlKey): Promise<boolean> {
+    const { names } = this.#siteUrls;
+    const without = new SiteUrls({
       ...names,
       parameters: { ...names.parameters, drop: [...names.parameters.drop, name] },
     });
-    const bare = without.ofText(address);
-    if (bare === address || this.#policy.refusal(bare)) return false;
+    const bare = without.ofText(key);
+    if (bare === key || this.#policy.refusal(bare)) return false;
     const markup = await this.#read(referrer, true);
-    const base = URL.parse(markup?.base ?? '', this.#addresses.url(referrer))?.href;
+    const base = URL.parse(markup?.base ?? '', this.#siteUrls.url(referrer))?.href;
     const links = [...(markup?.links.keys() ?? [])].flatMap((href) => URL.parse(href, base) ?? []);
-    const alike = links.filter((url) => without.of(url) === bare).map((url) => this.#addresses.of(url));
-    if (alike.length === 0 || alike.includes(address)) return false;
+    const alike = links.filter((url) => without.of(url) === bare).map((url) => this.#siteUrls.of(url));
+    if (alike.length === 0 || alike.includes(key)) return false;
 
-    const [page, barePage] = [await this.#read(address), await this.#read(bare)];
+    const [page, barePage] = [await this.#read(key), await this.#read(bare)];
     if (!page || !barePage || wording(page) !== wording(barePage) || page.images.join() !== barePage.images.join())
       return false;
     // Numbers may differ only on a page whose numbers never stand still.
     return (
       page.text.hash.value === barePage.text.hash.value ||
-      page.text.hash.value !== (await this.#read(address))?.text.hash.value
+      page.text.hash.value !== (await this.#read(key))?.text.hash.value
     );
   }
 
-  async #read(path: Address, newVisitor = false): Promise<Markup | undefined> {
+  async #read(path: UrlKey, newVisitor = false): Promise<Markup | undefined> {
     return markupOf(
-      await this.#requester.get({ origin: this.#addresses.names.origin, path, read: 'pages', newVisitor }),
+      await this.#scheduler.get({ origin: this.#siteUrls.names.origin, path, read: 'pages', newVisitor }),
     );
   }
 }

@@ -1,5 +1,5 @@
-import type { PageFacts } from '../page/facts.js';
-import { leadsIntoItself } from '../page/shape.js';
+import type { PageFacts } from '../parse/facts.js';
+import { leadsIntoItself } from '../parse/shape.js';
 import { familyOf, farMembers, leadsOn, seriesOf } from '../rules/families.js';
 import {
   CHAIN_HOPS,
@@ -13,7 +13,7 @@ import {
   VIEWS_IN_A_ROW,
 } from '../rules/traps.js';
 import { viewPattern } from '../rules/views.js';
-import { type Address, addressesOf, folderOf } from '../url/address.js';
+import { folderOf, keysOf, type UrlKey } from '../url/key.js';
 
 /** How many levels below a self-repeating page the probe goes. */
 const NESTING_PROBE_LEVELS = 12;
@@ -23,9 +23,9 @@ const MAX_VIEW_PATTERNS = 10_000;
 
 export interface Prober {
   /** The facts of a page that answers 200, unless the rules forbid asking for it. */
-  peek(address: Address): Promise<PageFacts | undefined>;
+  peek(key: UrlKey): Promise<PageFacts | undefined>;
   /** Whether an address would be requested, and no page has linked to it yet. */
-  isUnseen(address: Address): boolean;
+  isUnseen(key: UrlKey): boolean;
 }
 
 /** Counts the signs of endless URL spaces, and cuts one when the evidence is in. */
@@ -35,7 +35,7 @@ export class TrapWatch {
   readonly #deepFacets = new Map<string, number>();
   readonly #viewsInARow = new Map<string, number>();
   /** For each view, the pages of which it was a dead end, or false once it was anything else. */
-  readonly #deadEnds = new Map<string, Set<Address> | false>();
+  readonly #deadEnds = new Map<string, Set<UrlKey> | false>();
   #stalePages = 0;
   readonly #probes = new Map<string, Promise<void>>();
 
@@ -44,24 +44,24 @@ export class TrapWatch {
   }
 
   /** Whether a link, from the page with this trail, leads only further into a cut. */
-  stops(address: Address, referrer: Trail | undefined, doubtful: boolean): boolean {
+  stops(key: UrlKey, referrer: Trail | undefined, doubtful: boolean): boolean {
     return this.cuts.some((cut) => {
-      if (!covers(cut, address)) return false;
+      if (!covers(cut, key)) return false;
       if (cut.sign === 'views') return doubtful;
-      if (cut.sign === 'dead-ends') return referrer && cut.territory[0] === viewPattern(referrer.address, address);
+      if (cut.sign === 'dead-ends') return referrer && cut.territory[0] === viewPattern(referrer.key, key);
       return referrer && shows(cut, referrer);
     });
   }
 
   /** A wiki gives every page a history, a permalink and more. A view that is anything but a dead end once is never cut. */
-  observeView(address: Address, referrer: Trail, isDeadEnd: boolean): void {
-    const pattern = viewPattern(referrer.address, address);
+  observeView(key: UrlKey, referrer: Trail, isDeadEnd: boolean): void {
+    const pattern = viewPattern(referrer.key, key);
     if (pattern === undefined) return;
     if (this.#deadEnds.size >= MAX_VIEW_PATTERNS && !this.#deadEnds.has(pattern)) return;
-    const pages = isDeadEnd && (this.#deadEnds.get(pattern) ?? new Set<Address>());
+    const pages = isDeadEnd && (this.#deadEnds.get(pattern) ?? new Set<UrlKey>());
     this.#deadEnds.set(pattern, pages);
-    if (pages && pages.size < DEAD_ENDS && pages.add(referrer.address).size === DEAD_ENDS)
-      this.#add({ sign: 'dead-ends', territory: [pattern], example: address });
+    if (pages && pages.size < DEAD_ENDS && pages.add(referrer.key).size === DEAD_ENDS)
+      this.#add({ sign: 'dead-ends', territory: [pattern], example: key });
   }
 
   /** Weighs one page. Returns a promise while a probe is out, and the page's links should wait for it. */
@@ -76,14 +76,14 @@ export class TrapWatch {
     // A real series gets a probe each time that it doubles.
     const round = Math.floor(Math.log2(Math.max(trail.staleHops / CHAIN_HOPS, wide)));
     if (round < 0) return undefined;
-    const series = seriesOf(trail.address);
-    const first = trail.run.find((address) => seriesOf(address) === series) as Address;
-    return first === trail.address ? undefined : this.#once(`${round} ${series}`, () => this.#probeChain(trail, first));
+    const series = seriesOf(trail.key);
+    const first = trail.run.find((key) => seriesOf(key) === series) as UrlKey;
+    return first === trail.key ? undefined : this.#once(`${round} ${series}`, () => this.#probeChain(trail, first));
   }
 
   #count(sign: 'facets' | 'views', counts: Map<string, number>, enough: number, trail: Trail): void {
-    const family = familyOf(trail.address);
-    const cut: Cut = { sign, territory: [family], example: trail.address };
+    const family = familyOf(trail.key);
+    const cut: Cut = { sign, territory: [family], example: trail.key };
     if (!shows(cut, trail)) {
       if (sign === 'views') counts.delete(family);
       return;
@@ -110,16 +110,16 @@ export class TrapWatch {
    * Nothing real lives far off, so whatever such a page links to is made on demand: the days of a month,
    * say. Those series join the cut. A pager that shows its last page for any number links to nothing unseen.
    */
-  async #probeChain(trail: Trail, first: Address): Promise<void> {
+  async #probeChain(trail: Trail, first: UrlKey): Promise<void> {
     // Month names in another language make twelve series, which the path has been going round.
     const run = trail.run.map(seriesOf);
     const recurring = run.filter((series, index) => run.indexOf(series) < index);
-    for (const far of farMembers(first, trail.address)) {
-      const links = (await this.#prober.peek(far))?.links.flatMap(addressesOf) ?? [];
+    for (const far of farMembers(first, trail.key)) {
+      const links = (await this.#prober.peek(far))?.links.flatMap(keysOf) ?? [];
       const madeUp = links.filter((link) => link !== far && this.#prober.isUnseen(link));
-      const territory = [...new Set([seriesOf(trail.address), ...recurring, ...madeUp.map(seriesOf)])];
+      const territory = [...new Set([seriesOf(trail.key), ...recurring, ...madeUp.map(seriesOf)])];
       const cut: Cut = { sign: 'chain', territory, example: far };
-      if (madeUp.some((link) => leadsOn(first, trail.address, far, link)) && shows(cut, trail)) {
+      if (madeUp.some((link) => leadsOn(first, trail.key, far, link)) && shows(cut, trail)) {
         this.#add(cut);
         return;
       }
@@ -127,12 +127,12 @@ export class TrapWatch {
   }
 
   async #probeNesting(trail: Trail, step: Step): Promise<void> {
-    const folder = folderOf(trail.address);
-    const deeper = leadsIntoItself(trail.address, step.links()) as Address;
+    const folder = folderOf(trail.key);
+    const deeper = leadsIntoItself(trail.key, step.links()) as UrlKey;
     const far =
       folder + folderOf(deeper).slice(folder.length).repeat(NESTING_PROBE_LEVELS) + deeper.slice(folder.length);
     const facts = await this.#prober.peek(far);
-    if (facts && leadsIntoItself(far, facts.links.flatMap(addressesOf)))
+    if (facts && leadsIntoItself(far, facts.links.flatMap(keysOf)))
       this.#add({ sign: 'nesting', territory: [trail.nestedIn], example: far });
   }
 }

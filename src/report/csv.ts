@@ -1,4 +1,4 @@
-import type { UrlRecord } from '../judge/record.js';
+import type { UrlRecord } from '../analyse/record.js';
 
 const PLAIN_COLUMNS = [
   'url',

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { escapeUTF8 } from 'entities/escape';
-import { type Summary, type UrlRecord, VERDICTS } from '../judge/record.js';
+import { type Summary, type UrlRecord, VERDICTS } from '../analyse/record.js';
 import { counted, grouped } from '../words.js';
 import { batched, jsonLines } from './lines.js';
 import { CHART_STYLES } from './styles/charts.js';

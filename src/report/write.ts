@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
+import type { Summary, UrlRecord } from '../analyse/record.js';
 import { SitewalkError } from '../errors.js';
-import type { Summary, UrlRecord } from '../judge/record.js';
 import { checkWritable, replaceFile } from '../sitemap/files.js';
 import { csvLines } from './csv.js';
 import { htmlParts } from './html.js';

@@ -1,4 +1,4 @@
-import type { Address } from '../url/address.js';
+import type { UrlKey } from '../url/key.js';
 import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
 
 const whole = (choices: string): RegExp => new RegExp(`^(?:${choices})$`, 'i');
@@ -93,11 +93,10 @@ function pathEvidence(path: string, parameters: string[], hasId: boolean): strin
 }
 
 /** Why a GET of this address might change something on the site, if it might. */
-export function actionEvidence(address: Address): string | undefined {
-  if (!SUSPICIOUS.test(address)) return undefined;
-  if (/Special(:|%3A)(UserLog(in|out)|CreateAccount)/i.test(address))
-    return 'it is a wiki’s page for logging in or out';
-  const parameters = parametersOf(address);
+export function actionEvidence(key: UrlKey): string | undefined {
+  if (!SUSPICIOUS.test(key)) return undefined;
+  if (/Special(:|%3A)(UserLog(in|out)|CreateAccount)/i.test(key)) return 'it is a wiki’s page for logging in or out';
+  const parameters = parametersOf(key);
   const pairs = parameters.map(nameAndValue);
   const hasId = pairs.some(
     ([name, value]) => /id$/i.test(name) || (ID.test(value) && !/^(page|v|version)$/.test(name)),
@@ -107,5 +106,5 @@ export function actionEvidence(address: Address): string | undefined {
       return `it carries the CSRF token ${name}`;
     if (isActingParameter(name, value, hasId)) return `it has the parameter ${parameters[index]}`;
   }
-  return pathEvidence(pathOf(address), parameters, hasId);
+  return pathEvidence(pathOf(key), parameters, hasId);
 }

@@ -1,26 +1,26 @@
-import { unescaped } from '../page/shape.js';
-import { CALENDAR_NAME } from '../page/wording.js';
-import type { Address } from '../url/address.js';
+import { unescaped } from '../parse/shape.js';
+import { CALENDAR_NAME } from '../parse/wording.js';
+import type { UrlKey } from '../url/key.js';
 import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
 
 /** An address with its numbers and month names masked. */
-export function masked(address: Address): string {
-  return address.replace(/(%[\dA-F]{2})|(?<==)-\d+|\d+/g, (_, code) => code ?? '*').replace(CALENDAR_NAME, '*');
+export function masked(key: UrlKey): string {
+  return key.replace(/(%[\dA-F]{2})|(?<==)-\d+|\d+/g, (_, code) => code ?? '*').replace(CALENDAR_NAME, '*');
 }
 
 /** What the members of a series share. A final slash is left out, as links to it often redirect. */
-export const seriesOf = (address: Address): string => masked(address).replace(/(?<=.)\/(?=\?|$)/, '');
+export const seriesOf = (key: UrlKey): string => masked(key).replace(/(?<=.)\/(?=\?|$)/, '');
 
 /** The masked path. */
-export const familyOf = (address: Address): string => masked(pathOf(address));
+export const familyOf = (key: UrlKey): string => masked(pathOf(key));
 
-function queryWords(address: Address): string[] {
-  return unescaped(address.slice(pathOf(address).length)).match(/[\p{L}\p{N}]+/gu) ?? [];
+function queryWords(key: UrlKey): string[] {
+  return unescaped(key.slice(pathOf(key).length)).match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
 /** A test of whether a link's query repeats all of this address's query. */
-export function repeatsQueryOf(address: Address): (link: Address) => boolean {
-  const words = queryWords(address);
+export function repeatsQueryOf(key: UrlKey): (link: UrlKey) => boolean {
+  const words = queryWords(key);
   return (link) => {
     const others = new Set(queryWords(link));
     return words.every((word) => others.has(word));
@@ -28,17 +28,17 @@ export function repeatsQueryOf(address: Address): (link: Address) => boolean {
 }
 
 /** Whether `link` is `address` with more in its query: another parameter, a longer list or a nested return URL. */
-export function extendsQuery(address: Address, link: Address): boolean {
-  if (link.length <= address.length || !link.includes('?') || pathOf(link) !== pathOf(address)) return false;
-  return queryWords(link).length > queryWords(address).length && repeatsQueryOf(address)(link);
+export function extendsQuery(key: UrlKey, link: UrlKey): boolean {
+  if (link.length <= key.length || !link.includes('?') || pathOf(link) !== pathOf(key)) return false;
+  return queryWords(link).length > queryWords(key).length && repeatsQueryOf(key)(link);
 }
 
 /** The names of the parameters that a page's links add to, or lengthen in, its own query. */
-export function extensionsOffered(address: Address, links: readonly Address[]): Set<string> {
+export function extensionsOffered(key: UrlKey, links: readonly UrlKey[]): Set<string> {
   const names = new Set<string>();
-  const own = parametersOf(address);
+  const own = parametersOf(key);
   for (const link of links) {
-    if (!extendsQuery(address, link)) continue;
+    if (!extendsQuery(key, link)) continue;
     for (const parameter of parametersOf(link)) if (!own.includes(parameter)) names.add(nameAndValue(parameter)[0]);
     // Callers ask only whether there are none, one or several.
     if (names.size > 1) break;
@@ -53,7 +53,7 @@ const YEAR_FIRST = /^(1[89]\d\d|2[0-2]\d\d)([01]\d([0-3]\d)?)?$/;
  * Members of a series so far on that no real site has them. `first` is an earlier member on the
  * click path, which shows which numbers move and which of them are years.
  */
-export function farMembers(first: Address, current: Address): Address[] {
+export function farMembers(first: UrlKey, current: UrlKey): UrlKey[] {
   const before = first.match(NUMBER) ?? [];
   const numbers = [...current.matchAll(NUMBER)].map(({ 0: digits, index }, at) => ({
     digits,
@@ -75,10 +75,10 @@ export function farMembers(first: Address, current: Address): Address[] {
     });
 }
 
-const numbersOf = (address: Address): number[] => (address.match(NUMBER) ?? []).map(Number);
+const numbersOf = (key: UrlKey): number[] => (key.match(NUMBER) ?? []).map(Number);
 
 /** Whether the numbers rise (1) or fall (-1) from one address to another. The largest, such as a year, decides first. */
-function direction(from: Address, to: Address): number {
+function direction(from: UrlKey, to: UrlKey): number {
   const targets = numbersOf(to);
   const steps = numbersOf(from).map((number, index) => ({
     size: Math.max(number, targets[index] ?? 0),
@@ -91,7 +91,7 @@ function direction(from: Address, to: Address): number {
  * Whether the far-off member's `link` goes on from there as the walk from `first` to `current` did.
  * The last page of a gallery, shown for any number, links only back.
  */
-export function leadsOn(first: Address, current: Address, far: Address, link: Address): boolean {
+export function leadsOn(first: UrlKey, current: UrlKey, far: UrlKey, link: UrlKey): boolean {
   const [here, there, next] = [numbersOf(current), numbersOf(far), numbersOf(link)];
   const moved = there.findIndex((number, index) => number !== here[index]);
   const isNear =

@@ -1,11 +1,11 @@
-import { TRAIT } from '../page/facts.js';
-import { LINK, type LinkKind } from '../page/link-kind.js';
-import { type Address, isMalformed, isOnSite } from '../url/address.js';
+import { FLAG } from '../parse/facts.js';
+import { LINK, type LinkKind } from '../parse/link-kind.js';
+import type { Robots } from '../robots/matcher.js';
 import { MAX_URL_LENGTH } from '../url/escapes.js';
 import { Glob } from '../url/glob.js';
+import { isMalformed, isOnSite, type UrlKey } from '../url/key.js';
 import { grouped } from '../words.js';
 import { actionEvidence } from './actions.js';
-import type { Robots } from './robots.js';
 
 export const IGNORABLE = [
   'robots',
@@ -53,7 +53,7 @@ export class Policy {
   readonly nofollow: number;
   readonly #robots: Robots;
   readonly #folder: string;
-  readonly #entrance: ReadonlySet<Address>;
+  readonly #entrance: ReadonlySet<UrlKey>;
   readonly #maxLength: number;
   readonly #include: Glob[];
   readonly #exclude: Glob[];
@@ -64,7 +64,7 @@ export class Policy {
     settings: ScopeSettings,
     robots: Robots,
     site: { origin: string; folder: string },
-    entrance: readonly Address[],
+    entrance: readonly UrlKey[],
   ) {
     this.settings = settings;
     this.#robots = robots;
@@ -75,8 +75,8 @@ export class Policy {
     this.#exclude = settings.exclude.map((pattern) => new Glob(pattern));
     this.#omit = settings.omit.map((pattern) => new Glob(pattern));
     const header = this.obeys('x-robots-tag');
-    this.noindex = this.obeys('noindex') ? TRAIT.metaNoindex | (header ? TRAIT.headerNoindex : 0) : 0;
-    this.nofollow = this.obeys('nofollow') ? TRAIT.metaNofollow | (header ? TRAIT.headerNofollow : 0) : 0;
+    this.noindex = this.obeys('noindex') ? FLAG.metaNoindex | (header ? FLAG.headerNoindex : 0) : 0;
+    this.nofollow = this.obeys('nofollow') ? FLAG.metaNofollow | (header ? FLAG.headerNofollow : 0) : 0;
   }
 
   obeys(rule: Ignorable): boolean {
@@ -89,36 +89,36 @@ export class Policy {
   }
 
   /** The first rule that keeps an address from being requested. */
-  refusal(address: Address): Refusal | undefined {
-    if (!isOnSite(address)) return isMalformed(address) ? MALFORMED : EXTERNAL;
-    if (address.length > this.#maxLength) return TOO_LONG;
-    if (this.#entrance.has(address)) return this.blocked(address);
-    return this.#outOfScope(address) ?? this.blocked(address) ?? this.#action(address);
+  refusal(key: UrlKey): Refusal | undefined {
+    if (!isOnSite(key)) return isMalformed(key) ? MALFORMED : EXTERNAL;
+    if (key.length > this.#maxLength) return TOO_LONG;
+    if (this.#entrance.has(key)) return this.blocked(key);
+    return this.#outOfScope(key) ?? this.blocked(key) ?? this.#action(key);
   }
 
-  blocked(address: Address): Refusal | undefined {
-    const rule = this.obeys('robots') ? this.#robots.forbids(address) : undefined;
+  blocked(key: UrlKey): Refusal | undefined {
+    const rule = this.obeys('robots') ? this.#robots.forbids(key) : undefined;
     return rule && { verdict: 'blocked', detail: `robots.txt line ${rule.line} says "Disallow: ${rule.pattern}"` };
   }
 
   /** The `--omit` pattern that keeps an address out of the sitemap. */
-  omitting(address: Address): string | undefined {
-    return this.#omit.find((glob) => glob.matches(address))?.text;
+  omitting(key: UrlKey): string | undefined {
+    return this.#omit.find((glob) => glob.matches(key))?.text;
   }
 
-  #outOfScope(address: Address): Refusal | undefined {
-    const excluding = this.#exclude.find((glob) => glob.matches(address));
+  #outOfScope(key: UrlKey): Refusal | undefined {
+    const excluding = this.#exclude.find((glob) => glob.matches(key));
     if (excluding) return { verdict: 'excluded', detail: `it matches --exclude ${excluding.text}` };
-    if (this.#include.some((glob) => glob.matches(address))) return undefined;
+    if (this.#include.some((glob) => glob.matches(key))) return undefined;
     if (this.#folder === '/') {
       return this.#include.length ? { verdict: 'excluded', detail: 'it matches no --include pattern' } : undefined;
     }
-    if (address.startsWith(this.#folder) || `${address}/` === this.#folder) return undefined;
+    if (key.startsWith(this.#folder) || `${key}/` === this.#folder) return undefined;
     return { verdict: 'excluded', detail: `it is outside the folder ${this.#folder}` };
   }
 
-  #action(address: Address): Refusal | undefined {
-    const detail = this.obeys('actions') ? actionEvidence(address) : undefined;
+  #action(key: UrlKey): Refusal | undefined {
+    const detail = this.obeys('actions') ? actionEvidence(key) : undefined;
     return detail === undefined ? undefined : { verdict: 'action', detail };
   }
 }

@@ -1,6 +1,6 @@
-import { TRAIT } from '../page/facts.js';
-import { leadsIntoItself } from '../page/shape.js';
-import { type Address, folderOf } from '../url/address.js';
+import { FLAG } from '../parse/facts.js';
+import { leadsIntoItself } from '../parse/shape.js';
+import { folderOf, type UrlKey } from '../url/key.js';
 import { extendsQuery, extensionsOffered, familyOf, repeatsQueryOf, seriesOf } from './families.js';
 import type { Policy } from './policy.js';
 import { fitsView } from './views.js';
@@ -10,34 +10,34 @@ export interface Cut {
   sign: 'chain' | 'facets' | 'views' | 'nesting' | 'dead-ends';
   /** Its series for a chain, its folder for nesting, its pattern for dead ends, else its family. */
   territory: string[];
-  example: Address;
+  example: UrlKey;
 }
 
 /** A fetched page, as the trap rules see it. */
 export interface Step {
-  address: Address;
+  key: UrlKey;
   fingerprint: number;
   shapes: readonly number[] | undefined;
   unlistable: boolean;
   /** It has a query and only nofollow links lead to it. */
   doubtful: boolean;
   /** Its links that may be followed. */
-  links(): Address[];
+  links(): UrlKey[];
   /** Those that no earlier page had. */
-  unseen: Address[];
+  unseen: UrlKey[];
 }
 
 /** What the click path to a page shows. */
 export interface Trail {
-  address: Address;
+  key: UrlKey;
   fingerprint: number;
   doubtful: boolean;
   /** How many pages in a row, ending here, were unlistable or had no new text or image. */
   staleHops: number;
   /** The last of those pages, ending with this one. */
-  run: Address[];
+  run: UrlKey[];
   /** A stale page's unseen links, less those that only pass on its query. */
-  brings: Address[];
+  brings: UrlKey[];
   /** How often the query has grown since the path entered this family. */
   extensions: number;
   offersExtension: boolean;
@@ -49,14 +49,14 @@ export interface Trail {
   nestedIn: string;
 }
 
-export function isUnlistable(policy: Policy, traits: number, namesAnother: boolean): boolean {
-  return (traits & (policy.noindex | TRAIT.likeMissing)) !== 0 || (namesAnother && policy.obeys('canonical'));
+export function isUnlistable(policy: Policy, flags: number, namesAnother: boolean): boolean {
+  return (flags & (policy.noindex | FLAG.likeMissing)) !== 0 || (namesAnother && policy.obeys('canonical'));
 }
 
 /** Two years of months. */
 const RUN_KEPT = 24;
 const GENERATION_SIZE = 50_000;
-const NOTHING: Address[] = [];
+const NOTHING: UrlKey[] = [];
 
 /** Follows click paths, remembering recent text. A trap repeats itself constantly, so old text can be forgotten. */
 export class Trails {
@@ -65,15 +65,15 @@ export class Trails {
 
   /** The trail of a page, given its referrer's. */
   follow(before: Trail | undefined, step: Step): Trail {
-    const { address, fingerprint, shapes, doubtful } = step;
+    const { key, fingerprint, shapes, doubtful } = step;
     const isNew = shapes === undefined || this.#remember(shapes);
     const stale = shapes !== undefined && (!isNew || step.unlistable || fingerprint === before?.fingerprint);
     const trail: Trail = {
-      address,
+      key,
       fingerprint,
       doubtful,
       staleHops: stale ? (before?.staleHops ?? 0) + 1 : 0,
-      run: stale ? [...(before?.run.slice(-RUN_KEPT) ?? NOTHING), address] : NOTHING,
+      run: stale ? [...(before?.run.slice(-RUN_KEPT) ?? NOTHING), key] : NOTHING,
       brings: NOTHING,
       extensions: 0,
       offersExtension: false,
@@ -81,9 +81,9 @@ export class Trails {
       nestings: 0,
       nestedIn: '',
     };
-    if (address.includes('?')) followQuery(trail, before, step);
+    if (key.includes('?')) followQuery(trail, before, step);
     if (!stale || !before) return trail;
-    const passesOn = address.includes('?') ? repeatsQueryOf(address) : undefined;
+    const passesOn = key.includes('?') ? repeatsQueryOf(key) : undefined;
     trail.brings = passesOn ? step.unseen.filter((link) => !passesOn(link)) : step.unseen;
     followFolder(trail, before, step);
     return trail;
@@ -105,36 +105,36 @@ export class Trails {
 }
 
 function followQuery(trail: Trail, before: Trail | undefined, step: Step): void {
-  const offered = extensionsOffered(step.address, step.links());
+  const offered = extensionsOffered(step.key, step.links());
   trail.offersExtension = offered.size > 0;
   trail.hadChoice = offered.size > 1;
-  if (!before || familyOf(before.address) !== familyOf(step.address)) return;
+  if (!before || familyOf(before.key) !== familyOf(step.key)) return;
   trail.hadChoice ||= before.hadChoice;
-  if (extendsQuery(before.address, step.address)) trail.extensions = before.extensions + 1;
+  if (extendsQuery(before.key, step.key)) trail.extensions = before.extensions + 1;
   // A step sideways, to another value or the next page, stays as deep.
-  else if (before.staleHops) trail.extensions = Math.min(before.extensions, step.address.split(/[&;,]|%2C/).length);
+  else if (before.staleHops) trail.extensions = Math.min(before.extensions, step.key.split(/[&;,]|%2C/).length);
 }
 
 function followFolder(trail: Trail, before: Trail, step: Step): void {
-  const folder = folderOf(step.address);
-  const above = folderOf(before.address);
+  const folder = folderOf(step.key);
+  const above = folderOf(before.key);
   if (!folder.startsWith(above) || (folder === above && !before.nestings)) return;
-  if (!leadsIntoItself(step.address, step.links())) return;
+  if (!leadsIntoItself(step.key, step.links())) return;
   trail.nestings = before.nestings + (folder === above ? 0 : 1);
   trail.nestedIn = before.nestings ? before.nestedIn : above;
 }
 
-export function covers({ sign, territory }: Cut, address: Address): boolean {
-  if (sign === 'nesting') return territory.some((folder) => address.startsWith(folder));
-  if (sign === 'dead-ends') return territory.some((pattern) => fitsView(pattern, address));
-  if (sign === 'chain') return territory.includes(seriesOf(address));
-  return address.includes('?') && territory.includes(familyOf(address));
+export function covers({ sign, territory }: Cut, key: UrlKey): boolean {
+  if (sign === 'nesting') return territory.some((folder) => key.startsWith(folder));
+  if (sign === 'dead-ends') return territory.some((pattern) => fitsView(pattern, key));
+  if (sign === 'chain') return territory.includes(seriesOf(key));
+  return key.includes('?') && territory.includes(familyOf(key));
 }
 
 /** Whether a page is barren and shows a cut's sign. */
 export function shows(cut: Cut, trail: Trail): boolean {
   // A dead end that was fetched has a verdict of its own.
-  if (cut.sign === 'dead-ends' || !trail.staleHops || !covers(cut, trail.address)) return false;
+  if (cut.sign === 'dead-ends' || !trail.staleHops || !covers(cut, trail.key)) return false;
   if (cut.sign === 'nesting') return trail.nestings > 0;
   if (!trail.brings.every((link) => covers(cut, link))) return false;
   if (cut.sign === 'views') return trail.doubtful;

@@ -1,28 +1,28 @@
-import type { Address } from '../url/address.js';
+import type { UrlKey } from '../url/key.js';
 import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
 
 const INDEX_FILE = /\/(?:index|default)\.(?:s?html?|xhtml|php\d?|aspx?|jsp|cfm|cgi|pl)$/;
 
 /** What an address and its variants have in common: the path without case, index file or spare slashes. */
-export function stemOf(address: Address): string {
-  return pathOf(address).toLowerCase().replace(INDEX_FILE, '').split('/').filter(Boolean).join('/');
+export function stemOf(key: UrlKey): string {
+  return pathOf(key).toLowerCase().replace(INDEX_FILE, '').split('/').filter(Boolean).join('/');
 }
 
 /** An address's parameters, without case or order. */
-export function parameterSet(address: Address): string[] {
-  return [...new Set(parametersOf(address.toLowerCase()))].sort();
+export function parameterSet(key: UrlKey): string[] {
+  return [...new Set(parametersOf(key.toLowerCase()))].sort();
 }
 
 /** The path and the parameter names: what two pages of one kind share. */
-export function formOf(address: Address): string {
-  const names = parametersOf(address).map((parameter) => nameAndValue(parameter)[0]);
-  return `${pathOf(address)}?${[...new Set(names)].sort().join('&')}`;
+export function formOf(key: UrlKey): string {
+  const names = parametersOf(key).map((parameter) => nameAndValue(parameter)[0]);
+  return `${pathOf(key)}?${[...new Set(names)].sort().join('&')}`;
 }
 
-const capitals = (address: Address): number => address.replace(/[^A-Z]/g, '').length;
+const capitals = (key: UrlKey): number => key.replace(/[^A-Z]/g, '').length;
 
 /** Sorts the plainest address first. */
-export function byPlainness(a: Address, b: Address): number {
+export function byPlainness(a: UrlKey, b: UrlKey): number {
   return (
     parametersOf(a).length - parametersOf(b).length ||
     a.length - b.length ||

@@ -1,4 +1,4 @@
-import type { Address } from '../url/address.js';
+import type { UrlKey } from '../url/key.js';
 import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
 import { masked } from './families.js';
 
@@ -6,21 +6,21 @@ import { masked } from './families.js';
 const NAME = '{page}';
 
 /** What names a page: its longest parameter value, or else the end of its path. */
-function nameOf(address: Address): string {
-  if (address.includes('?')) {
-    const values = parametersOf(address).map((parameter) => nameAndValue(parameter)[1]);
+function nameOf(key: UrlKey): string {
+  if (key.includes('?')) {
+    const values = parametersOf(key).map((parameter) => nameAndValue(parameter)[1]);
     return values.reduce((longest, value) => (value.length > longest.length ? value : longest));
   }
-  let end = address.length;
-  while (end > 0 && address[end - 1] === '/') end--;
-  return address.slice(address.lastIndexOf('/', end - 1) + 1, end);
+  let end = key.length;
+  while (end > 0 && key[end - 1] === '/') end--;
+  return key.slice(key.lastIndexOf('/', end - 1) + 1, end);
 }
 
 /**
  * The pattern of a link that repeats its page's name and so shows another view of it, such as its history:
  * `/w.php?title={page}&action=history`. Undefined for any other link.
  */
-export function viewPattern(page: Address, link: Address): string | undefined {
+export function viewPattern(page: UrlKey, link: UrlKey): string | undefined {
   const name = link.length > page.length ? nameOf(page) : '';
   const start = name ? link.lastIndexOf(name) : -1;
   const end = start + name.length;
@@ -30,8 +30,8 @@ export function viewPattern(page: Address, link: Address): string | undefined {
   return masked(link.slice(0, start)) + NAME + masked(link.slice(end));
 }
 
-export function fitsView(pattern: string, address: Address): boolean {
+export function fitsView(pattern: string, key: UrlKey): boolean {
   const [before = '', after = ''] = pattern.split(NAME);
-  const series = masked(address);
+  const series = masked(key);
   return series.startsWith(before) && series.endsWith(after);
 }

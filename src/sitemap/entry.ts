@@ -1,5 +1,5 @@
 import { counted } from '../words.js';
-import { legalUrl } from './address.js';
+import { legalUrl } from './loc.js';
 import { DATE_ADVICE, isPortableDate, quoted } from './protocol.js';
 
 export const CHANGEFREQS = ['always', 'hourly', 'daily', 'weekly', 'monthly', 'yearly', 'never'] as const;

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Id, unpackIntegers } from './answer.js';
 import type { Database } from './database.js';
+import { type UrlId, unpackIntegers } from './fetch-record.js';
 import type { Run } from './run.js';
 import { readRun } from './store.js';
 
 /** What the last finished run made of a URL. Times are in seconds since the epoch. */
 export type BaselineRow = [
-  id: Id,
+  id: UrlId,
   verdict: string | null,
   lastmod: number | null,
   lastmodSource: string | null,
@@ -16,7 +16,7 @@ export type BaselineRow = [
 ];
 
 export interface Revision {
-  id: Id;
+  id: UrlId;
   /** Undefined when the earlier run kept no content that can be compared. */
   before: number[] | undefined;
   after: number[] | undefined;
@@ -71,7 +71,7 @@ export function baseline(db: Database): Iterable<BaselineRow> {
 
 /** The pages of this run that differ in any way from what they were. */
 export function* revisions(db: Database): Generator<Revision> {
-  const rows = db.rows<[Id, Buffer | null, Buffer | null, number]>(
+  const rows = db.rows<[UrlId, Buffer | null, Buffer | null, number]>(
     `SELECT id, earlier.content, answers.content, fetched_at FROM earlier JOIN visits USING (id) JOIN answers USING (id)
      WHERE kind IN ('page', 'document')`,
   );

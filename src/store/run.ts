@@ -1,6 +1,6 @@
 import type { ScopeSettings } from '../rules/policy.js';
 import type { Cut } from '../rules/traps.js';
-import type { Address, SiteNames } from '../url/address.js';
+import type { SiteNames, UrlKey } from '../url/key.js';
 
 /** What a run's facts depend on, beside the site's names. When they change, no stored page can be reused. */
 export interface Reading {
@@ -28,12 +28,12 @@ export interface Run {
   /** Whether content and extras were gathered. A run with no state file spares that work. */
   full: boolean;
   /** The start URL, and the redirects from it to the page where the crawl began. */
-  entrance: Address[];
+  entrance: UrlKey[];
   robots: string;
   userAgent: string;
   scope: ScopeSettings;
   /** Where a path that cannot exist redirects to. */
-  missingLanding?: Address;
+  missingLanding?: UrlKey;
   cuts: Cut[];
   /** The places on pages whose text changes with every request. See `differenceOf`. */
   counters: number[];

@@ -1,9 +1,9 @@
-import type { Extras } from '../page/facts.js';
-import { AddressBook } from './address-book.js';
-import { type Answer, type Id, type Kind, packIntegers, unpackIntegers } from './answer.js';
+import type { Extras } from '../parse/facts.js';
 import type { Database, Value } from './database.js';
+import { type FetchRecord, type Kind, packIntegers, type UrlId, unpackIntegers } from './fetch-record.js';
 import type { Run } from './run.js';
-import { EarlierAnswers, loadAnswer, type Stored } from './stored-answers.js';
+import { EarlierAnswers, loadAnswer, type Stored } from './stored-records.js';
+import { UrlTable } from './url-table.js';
 
 /** A kill loses no more than this. */
 const COMMIT_EVERY_VISITS = 200;
@@ -22,11 +22,11 @@ type Nullable<T> = T | null;
 /** What the judge needs of some answers. Their links stand end to end. */
 export interface AnswerBatch {
   rows: [
-    id: Id,
+    id: UrlId,
     kind: Kind,
     status: number,
-    traits: number,
-    target: Nullable<Id>,
+    flags: number,
+    target: Nullable<UrlId>,
     fingerprint: number,
     modified: Nullable<number>,
     notes: Nullable<string>,
@@ -51,18 +51,18 @@ export function readRun(db: Database): Run | undefined {
 /** The facts that a crawl gathers. */
 export class Store {
   readonly db: Database;
-  readonly book: AddressBook;
+  readonly urlTable: UrlTable;
   /** Addresses with a lower id may have an answer from before this process. */
   readonly #inherited: number;
   readonly #earlier: EarlierAnswers;
   #answers: Value[] = [];
-  #visits: Id[] = [];
+  #visits: UrlId[] = [];
   #committedAt = Date.now();
 
   constructor(db: Database) {
     this.db = db;
-    this.book = new AddressBook(db);
-    this.#inherited = this.book.size;
+    this.urlTable = new UrlTable(db);
+    this.#inherited = this.urlTable.size;
     this.#earlier = new EarlierAnswers(db);
   }
 
@@ -72,9 +72,9 @@ export class Store {
   }
 
   /** Keeps a new answer as this run's. */
-  save(id: Id, answer: Answer): void {
-    const { kind, status, traits, target, fingerprint, modified, fetchedAt, title, etag, lastModified, links } = answer;
-    this.#answers.push(id, kind, status, traits, target ?? null, fingerprint, modified ?? null, fetchedAt);
+  save(id: UrlId, answer: FetchRecord): void {
+    const { kind, status, flags, target, fingerprint, modified, fetchedAt, title, etag, lastModified, links } = answer;
+    this.#answers.push(id, kind, status, flags, target ?? null, fingerprint, modified ?? null, fetchedAt);
     this.#answers.push(title ?? null, etag ?? null, lastModified ?? null, json(answer.notes));
     this.#answers.push(links.length ? packIntegers(links) : null, packIntegers(answer.shapes));
     this.#answers.push(json(answer.extras), packIntegers(answer.content));
@@ -82,12 +82,12 @@ export class Store {
   }
 
   /** Takes the stored answer as this run's. */
-  confirm(id: Id): void {
+  confirm(id: UrlId): void {
     if (this.#visits.push(id) >= COMMIT_EVERY_VISITS || Date.now() - this.#committedAt > COMMIT_EVERY_MS) this.commit();
   }
 
   commit(): void {
-    this.book.save();
+    this.urlTable.save();
     this.db.insert('answers', COLUMNS.length + 1, this.#answers, REPLACE);
     if (this.#visits.length)
       this.db.run('INSERT OR IGNORE INTO visits SELECT value FROM json_each(?)', [json(this.#visits)]);
@@ -98,19 +98,19 @@ export class Store {
   }
 
   /** The answer that an earlier process stored. Ask for each only once. */
-  inherited(id: Id): Stored | undefined {
+  inherited(id: UrlId): Stored | undefined {
     return id < this.#inherited ? this.#earlier.take(id) : undefined;
   }
 
   /** An answer that this run has saved. */
-  saved(id: Id): Answer {
+  saved(id: UrlId): FetchRecord {
     this.commit();
-    return loadAnswer(this.db, id)?.answer as Answer;
+    return loadAnswer(this.db, id)?.answer as FetchRecord;
   }
 
   /** This run's answers. */
   *answers(): Generator<AnswerBatch> {
-    for (let first = 0; first < this.book.size; first += ANSWERS_PER_BATCH) {
+    for (let first = 0; first < this.urlTable.size; first += ANSWERS_PER_BATCH) {
       const [rows, links] = this.db.row(BATCH, [first, first + ANSWERS_PER_BATCH]) as [string, Buffer];
       yield { rows: JSON.parse(rows), links };
     }
@@ -121,33 +121,33 @@ export class Store {
     return this.db.row<[number]>('SELECT total(length(links)) / 4 FROM visits JOIN answers USING (id)')?.[0] ?? 0;
   }
 
-  shapes(id: Id): number[] | undefined {
+  shapes(id: UrlId): number[] | undefined {
     return this.#integers('shapes', id);
   }
 
-  content(id: Id): number[] | undefined {
+  content(id: UrlId): number[] | undefined {
     return this.#integers('content', id);
   }
 
-  extras(id: Id): Extras {
+  extras(id: UrlId): Extras {
     return JSON.parse(this.db.row<[Nullable<string>]>('SELECT extras FROM answers WHERE id = ?', [id])?.[0] ?? '{}');
   }
 
   /** Sets the URLs that were known before the crawl. */
-  saveKnown(ids: readonly Id[]): void {
+  saveKnown(ids: readonly UrlId[]): void {
     this.db.exec('DELETE FROM known');
     this.db.run('INSERT OR IGNORE INTO known SELECT value FROM json_each(?)', [json(ids)]);
   }
 
   /** In the order of their addresses, which does not depend on the order in which answers came. */
-  known(): Id[] {
+  known(): UrlId[] {
     return Array.from(
-      this.db.rows<[Id]>('SELECT id FROM known JOIN addresses USING (id) ORDER BY address'),
+      this.db.rows<[UrlId]>('SELECT id FROM known JOIN addresses USING (id) ORDER BY address'),
       ([id]) => id,
     );
   }
 
-  #integers(column: string, id: Id): number[] | undefined {
+  #integers(column: string, id: UrlId): number[] | undefined {
     const packed = this.db.row<[Nullable<Buffer>]>(`SELECT ${column} FROM answers WHERE id = ?`, [id])?.[0];
     return packed ? unpackIntegers(packed) : undefined;
   }

@@ -1,18 +1,18 @@
-import type { Address } from '../url/address.js';
-import type { Id } from './answer.js';
+import type { UrlKey } from '../url/key.js';
 import type { Database, Value } from './database.js';
+import type { UrlId } from './fetch-record.js';
 
 /** A row of the verdicts table. */
 export type VerdictRow = [
-  id: Id,
+  id: UrlId,
   verdict: string,
   detail: string,
   depth: number | null,
-  referrer: Id | null,
+  referrer: UrlId | null,
   inlinks: number,
   lastmod: number | null,
   lastmodSource: string | null,
-  canonical: Id | null,
+  canonical: UrlId | null,
   orphan: 0 | 1,
   change: string | null,
   /** A JSON array. */
@@ -21,22 +21,22 @@ export type VerdictRow = [
 
 /** A verdict with its answer, and with addresses in place of ids. */
 export type JoinedRow = [
-  address: Address,
+  key: UrlKey,
   verdict: string,
   detail: string,
   status: number | null,
   depth: number | null,
-  referrer: Address | null,
+  referrer: UrlKey | null,
   inlinks: number,
   title: string | null,
   lastmod: number | null,
   lastmodSource: string | null,
-  redirect: Address | null,
-  canonical: Address | null,
+  redirect: UrlKey | null,
+  canonical: UrlKey | null,
   orphan: 0 | 1,
   change: string | null,
   warnings: string[] | null,
-  linkedFrom: Address[],
+  linkedFrom: UrlKey[],
 ];
 
 const BATCH_VALUES = 12_000;
@@ -72,7 +72,7 @@ export function shadowVerdicts(db: Database): void {
 export function saveVerdicts(
   db: Database,
   verdicts: Iterable<VerdictRow>,
-  deadLinks: Iterable<[id: Id, referrer: Id]>,
+  deadLinks: Iterable<[id: UrlId, referrer: UrlId]>,
 ): void {
   replaceRows(db, 'verdicts', verdicts);
   replaceRows(db, 'dead_links', deadLinks);
@@ -85,25 +85,25 @@ export function* joinedRows(db: Database): Generator<JoinedRow> {
 }
 
 /** The rows on the shortest path to an address, the start first; empty if it was not seen. */
-export function pathRows(db: Database, address: Address): JoinedRow[] {
+export function pathRows(db: Database, key: UrlKey): JoinedRow[] {
   const rows = db.rows<[string]>(
     `WITH RECURSIVE path (id, steps) AS (
        SELECT id, 0 FROM addresses WHERE address = ?
        UNION ALL SELECT referrer, steps + 1 FROM path JOIN verdicts USING (id) WHERE referrer IS NOT NULL)
      SELECT (${JOINED} WHERE addresses.id = path.id) AS row FROM path WHERE row IS NOT NULL ORDER BY steps DESC`,
-    [address],
+    [key],
   );
   return Array.from(rows, ([row]) => JSON.parse(row));
 }
 
 /** The addresses that a search engine should hear of: those that entered, left or changed in the sitemap. */
-export function changedAddresses(db: Database, hasBaseline: boolean): Address[] {
+export function changedAddresses(db: Database, hasBaseline: boolean): UrlKey[] {
   const condition = hasBaseline
     ? `change IS NOT NULL AND verdicts.verdict != 'unanswered' AND 'listed' IN (verdicts.verdict, baseline.verdict)`
     : `verdicts.verdict = 'listed'`;
-  const rows = db.rows<[Address]>(
+  const rows = db.rows<[UrlKey]>(
     `SELECT coalesce(json_extract(notes, '$.spelling'), address) FROM verdicts JOIN addresses USING (id)
      LEFT JOIN baseline USING (id) LEFT JOIN answers USING (id) WHERE ${condition} ORDER BY address`,
   );
-  return Array.from(rows, ([address]) => address);
+  return Array.from(rows, ([key]) => key);
 }

@@ -1,5 +1,5 @@
-import type { Address } from './address.js';
 import { normaliseEscapes } from './escapes.js';
+import type { UrlKey } from './key.js';
 
 /**
  * A pattern on path and query, read as robots.txt reads one: it matches from the start, `*` is any
@@ -18,12 +18,12 @@ export class Glob {
   }
 
   // Searching for each piece in turn stays linear, where a regular expression would backtrack.
-  matches(address: Address): boolean {
+  matches(key: UrlKey): boolean {
     let position = 0;
     for (const [index, piece] of this.#pieces.entries()) {
       const last = this.#toEnd && index === this.#pieces.length - 1;
-      const found = last ? address.length - piece.length : address.indexOf(piece, position);
-      if (found < position || (index === 0 && found > 0) || !address.startsWith(piece, found)) return false;
+      const found = last ? key.length - piece.length : key.indexOf(piece, position);
+      if (found < position || (index === 0 && found > 0) || !key.startsWith(piece, found)) return false;
       position = found + piece.length;
     }
     return true;

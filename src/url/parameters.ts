@@ -45,15 +45,15 @@ export function nameAndValue(parameter: string): [name: string, value: string] {
   return equals < 0 ? [parameter, ''] : [parameter.slice(0, equals), parameter.slice(equals + 1)];
 }
 
-export function pathOf(address: string): string {
-  const mark = address.indexOf('?');
-  return mark < 0 ? address : address.slice(0, mark);
+export function pathOf(key: string): string {
+  const mark = key.indexOf('?');
+  return mark < 0 ? key : key.slice(0, mark);
 }
 
 /** The `name=value` pieces of an address's query. Old Perl scripts part them with semicolons. */
-export function parametersOf(address: string): string[] {
-  const mark = address.indexOf('?');
-  return mark < 0 ? [] : address.slice(mark + 1).split(/[&;]/);
+export function parametersOf(key: string): string[] {
+  const mark = key.indexOf('?');
+  return mark < 0 ? [] : key.slice(mark + 1).split(/[&;]/);
 }
 
 function namePattern(names: readonly string[]): RegExp {
@@ -72,29 +72,29 @@ export class ParameterFilter {
   }
 
   /** Without session ids, campaign tags and what the user drops. */
-  anonymous(address: string): string {
-    const path = pathOf(address);
+  anonymous(key: string): string {
+    const path = pathOf(key);
     const clean = path.replace(PATH_SESSION, '');
-    if (clean === path) return this.#without(VISITOR_SIGNS, address);
+    if (clean === path) return this.#without(VISITOR_SIGNS, key);
     // What is left may be a dot segment.
-    return this.anonymous(new URL(`http://site${clean}`).pathname + address.slice(path.length));
+    return this.anonymous(new URL(`http://site${clean}`).pathname + key.slice(path.length));
   }
 
   /** Without sort orders too. */
-  essential(address: string): string {
-    const rest = this.#without(SORT_SIGNS, this.anonymous(address));
+  essential(key: string): string {
+    const rest = this.#without(SORT_SIGNS, this.anonymous(key));
     const path = pathOf(rest);
     const query = rest.slice(path.length + 1);
     return path.endsWith('/') && LISTING_SORT.test(query) && !this.#keep.test(query.charAt(0)) ? path : rest;
   }
 
-  #without(signs: readonly Sign[], address: string): string {
-    const path = pathOf(address);
-    if (path === address) return address;
+  #without(signs: readonly Sign[], key: string): string {
+    const path = pathOf(key);
+    if (path === key) return key;
     let kept = '';
     let dropped = false;
     // Each piece keeps the separator before it, so that what stays is spelt as it was.
-    for (const piece of `&${address.slice(path.length + 1)}`.split(/(?=[&;])/)) {
+    for (const piece of `&${key.slice(path.length + 1)}`.split(/(?=[&;])/)) {
       if (this.#goes(signs, ...nameAndValue(piece.slice(1)))) dropped = true;
       else kept += piece;
     }

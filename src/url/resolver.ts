@@ -1,11 +1,11 @@
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
-import { type Address, type Addresses, detached, END, folderOf, isOnSite, isWeb } from './address.js';
 import { MAX_URL_LENGTH, normaliseEscapes } from './escapes.js';
+import { detached, END, folderOf, isOnSite, isWeb, type SiteUrls, type UrlKey } from './key.js';
 
 /** What the links of one page are read against. */
 export interface Base {
   /** The page's own path and query. */
-  address: Address;
+  key: UrlKey;
   /** The URL that a `base` element names. */
   href?: string;
   /** The name of the page's encoding. Few links need it, so it is found on demand. */
@@ -13,7 +13,7 @@ export interface Base {
 }
 
 export interface Resolved {
-  address: Address;
+  key: UrlKey;
   /** The link's own escapes, where they are not the normal ones. */
   spelling?: string;
 }
@@ -37,17 +37,17 @@ function withEncodedQuery(href: string, encoding: string): string {
 
 /** Resolves links to addresses. Most need no URL parsing, and the rest are parsed once per folder. */
 export class LinkResolver {
-  readonly #addresses: Addresses;
+  readonly #siteUrls: SiteUrls;
   readonly #root: string;
   readonly #cache = new Map<string, Resolved | null>();
 
-  constructor(addresses: Addresses) {
-    this.#addresses = addresses;
-    this.#root = `${addresses.names.origin}/`;
+  constructor(siteUrls: SiteUrls) {
+    this.#siteUrls = siteUrls;
+    this.#root = `${siteUrls.names.origin}/`;
   }
 
   /** The address of a link that is only a plain path; undefined when it needs `resolve`. */
-  plain(href: string, folder: string): Address | undefined {
+  plain(href: string, folder: string): UrlKey | undefined {
     if (href === '' || href.length > MAX_URL_LENGTH) return undefined;
     let path = href.startsWith(this.#root) ? href.slice(this.#root.length - 1) : href;
     if (path.startsWith('/')) return PLAIN_PATH.test(path) ? path : undefined;
@@ -63,7 +63,7 @@ export class LinkResolver {
     if (NON_ASCII.test(href))
       return this.#parse(href.includes('?') ? withEncodedQuery(href, base.encoding()) : href, base);
     if (href.length > MAX_URL_LENGTH) return this.#parse(href, base);
-    const key = `${base.href ?? this.#relevantPart(href, base.address)} ${href}`;
+    const key = `${base.href ?? this.#relevantPart(href, base.key)} ${href}`;
     let resolved = this.#cache.get(key);
     if (resolved === undefined) {
       if (this.#cache.size >= CACHE_SIZE) this.#cache.clear();
@@ -73,13 +73,13 @@ export class LinkResolver {
     return resolved;
   }
 
-  #relevantPart(href: string, address: Address): string {
+  #relevantPart(href: string, key: UrlKey): string {
     if (/^(\/|https?:\/\/)/.test(href)) return '';
-    return /^[\w.~%-]+(?![\w.~%:\s-])/.test(href) ? folderOf(address) : address;
+    return /^[\w.~%-]+(?![\w.~%:\s-])/.test(href) ? folderOf(key) : key;
   }
 
   #parse(href: string, base: Base): Resolved | null {
-    const url = URL.parse(href, base.href ?? this.#addresses.url(base.address));
+    const url = URL.parse(href, base.href ?? this.#siteUrls.url(base.key));
     if (!url) {
       if (/^\s*(?!https?:)[a-z][a-z\d+.-]*:/i.test(href)) return null;
       // What stands before an @ may be a password.
@@ -87,14 +87,12 @@ export class LinkResolver {
         .trim()
         .slice(0, MAX_URL_LENGTH)
         .replace(/(?<=\/\/)[^/]*@/, '');
-      return { address: detached(`!${text.replaceAll(END, '\uFFFD')}`) };
+      return { key: detached(`!${text.replaceAll(END, '\uFFFD')}`) };
     }
     if (!isWeb(url)) return null;
-    const address = this.#addresses.of(url).slice(0, MAX_URL_LENGTH + 1);
-    if (!isOnSite(address) || address === url.pathname + url.search) return { address };
-    const spelling = this.#addresses.spelling(url);
-    return spelling && spelling !== address && normaliseEscapes(spelling) === address
-      ? { address, spelling }
-      : { address };
+    const key = this.#siteUrls.of(url).slice(0, MAX_URL_LENGTH + 1);
+    if (!isOnSite(key) || key === url.pathname + url.search) return { key };
+    const spelling = this.#siteUrls.spelling(url);
+    return spelling && spelling !== key && normaliseEscapes(spelling) === key ? { key, spelling } : { key };
   }
 }

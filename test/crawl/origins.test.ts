@@ -4,7 +4,7 @@ import net from 'node:net';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { proxyFor } from '../../src/fetch/route.js';
+import { proxyFor } from '../../src/http/route.js';
 import { folder, locs, sitewalk, walk } from '../support/run.js';
 import { page, redirect, serve } from '../support/server.js';
 

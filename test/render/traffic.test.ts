@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Delays, Traffic } from '../../src/fetch/browser/traffic.js';
+import { Delays, Traffic } from '../../src/render/traffic.js';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { VERDICTS } from '../../src/judge/record.js';
+import { VERDICTS } from '../../src/analyse/record.js';
 
 export const ORIGIN = 'https://site.test';
 

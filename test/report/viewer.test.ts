@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { VERDICTS } from '../../src/judge/record.js';
+import { VERDICTS } from '../../src/analyse/record.js';
 import { writeReport } from '../../src/report/write.js';
 import { describeWithChromium, launchChromium } from '../support/chromium.js';
 import { at, audit, pages, record, scratchPath } from './audits.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { robotsText } from '../../src/crawl/robots-file.js';
-import { Robots } from '../../src/rules/robots.js';
+import { robotsText } from '../../src/robots/fetch.js';
+import { Robots } from '../../src/robots/matcher.js';
 
 const AGENT = 'Mozilla/5.0 (compatible; sitewalk/1.0)';
 const forbids = (text, target, agent = AGENT) => new Robots(text, agent).forbids(target) !== undefined;

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { SitemapStream, streamToPromise } from 'sitemap';
 import { expect, test } from 'vitest';
-import { checkSitemap } from '../../src/sitemap/check.js';
+import { checkSitemap } from '../../src/sitemap/validate/check.js';
 import {
   downloadFrom,
   index,

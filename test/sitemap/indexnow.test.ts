@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { ensureKeyFile, submitUrls } from '../../src/sitemap/indexnow.js';
+import { ensureKeyFile, submitUrls } from '../../src/sitemap/announce/indexnow.js';
 import { downloadFrom, pages, SITE, scratch } from './helpers.js';
 
 const key = 'a1b2c3d4e5';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { updateRobotsFile } from '../../src/sitemap/robots-line.js';
+import { updateRobotsFile } from '../../src/sitemap/announce/robots-line.js';
 import { SITE, scratch } from './helpers.js';
 
 const SITEMAP = `${SITE}/sitemap.xml`;

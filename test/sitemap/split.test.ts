@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readPublished } from '../../src/sitemap/published.js';
-import { writeSitemap } from '../../src/sitemap/write.js';
+import { readPublished } from '../../src/sitemap/write/published.js';
+import { writeSitemap } from '../../src/sitemap/write/write.js';
 import { flatten, index, pages, SITE, scratch, valuesOf } from './helpers.js';
 
 const urlsOf = (entries) => entries.map(({ url }) => url);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { readUrlList } from '../../src/sitemap/url-list.js';
+import { readUrlList } from '../../src/sitemap/read/url-list.js';
 import { downloadFrom, flatten, index, SITE, scratch, urlset } from './helpers.js';
 
 const PATHS = ['/', '/caf%C3%A9', '/map/52.5,13.4', '/shop?q=tea&page=2', '/über-uns'];

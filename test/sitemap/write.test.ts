@@ -2,8 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { checkSitemap } from '../../src/sitemap/check.js';
-import { checkOutput, writeSitemap, writeSitemapIndex } from '../../src/sitemap/write.js';
+import { checkSitemap } from '../../src/sitemap/validate/check.js';
+import { checkOutput, writeSitemap, writeSitemapIndex } from '../../src/sitemap/write/write.js';
 import { NAMESPACE, needXmllint, pages, SITE, scratch, valuesOf, xmllintAccepts } from './helpers.js';
 
 test('entries are written in the order given, with every field', async () => {

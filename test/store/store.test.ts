@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { unpackIntegers } from '../../src/store/answer.js';
 import { Database } from '../../src/store/database.js';
+import { unpackIntegers } from '../../src/store/fetch-record.js';
 import { Store } from '../../src/store/store.js';
 import { SEEDED } from '../support/arbitraries.js';
 import { folder } from '../support/run.js';

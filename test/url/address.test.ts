@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Addresses, folderOf, isOnSite } from '../../src/url/address.js';
 import { Glob } from '../../src/url/glob.js';
+import { folderOf, isOnSite, SiteUrls } from '../../src/url/key.js';
 import { LinkResolver } from '../../src/url/resolver.js';
 import { hrefs, SEEDED } from '../support/arbitraries.js';
 
 const ORIGIN = 'https://example.com';
 const site = (more = {}) =>
-  new Addresses({
+  new SiteUrls({
     origin: ORIGIN,
     folder: '/',
     formerOrigins: [],
@@ -35,40 +35,39 @@ test.for([
   ['https://user:pw@example.com./a', '/a'],
   ['https://example.com:8443/a', 'https://example.com:8443/a'],
   ['https://blog.example.com/a', 'https://blog.example.com/a'],
-])('%s is %s', ([url, address]) => {
-  expect(site().ofText(url)).toBe(address);
+])('%s is %s', ([url, key]) => {
+  expect(site().ofText(url)).toBe(key);
 });
 
 test('the user may drop and keep parameters', () => {
-  const addresses = site({ parameters: { drop: ['ref', 'filter_*'], keep: ['order'] } });
-  expect(addresses.ofText('/a?REF=1&filter_size[]=m&order=desc&referrer=2')).toBe('/a?order=desc&referrer=2');
+  const siteUrls = site({ parameters: { drop: ['ref', 'filter_*'], keep: ['order'] } });
+  expect(siteUrls.ofText('/a?REF=1&filter_size[]=m&order=desc&referrer=2')).toBe('/a?order=desc&referrer=2');
 });
 
 test('normalising twice equals once, and gives only legal characters', () => {
-  const addresses = site();
+  const siteUrls = site();
   const property = fc.property(hrefs, (href) => {
     const url = URL.parse(href, `${ORIGIN}/a/b`);
     fc.pre(url?.origin === ORIGIN);
-    const once = addresses.of(url);
-    expect(addresses.of(new URL(ORIGIN + once))).toBe(once);
+    const once = siteUrls.of(url);
+    expect(siteUrls.of(new URL(ORIGIN + once))).toBe(once);
     expect(once).toMatch(/^(?:[\w\-.~!$&'()*+,;=:@/?]|%[\dA-F]{2})+$/);
   });
   fc.assert(property, { ...SEEDED, numRuns: 5000 });
 });
 
 test('the quick way and the cache resolve a link as the URL parser does', () => {
-  const addresses = site();
-  const resolver = new LinkResolver(addresses);
+  const siteUrls = site();
+  const resolver = new LinkResolver(siteUrls);
   const property = fc.property(
     hrefs,
     fc.constantFrom('/', '/a', '/a/b/c?x=/y/', '/a/b/d', '/a//b/'),
-    (written, address) => {
+    (written, key) => {
       const href = written.split('#')[0];
-      const url = URL.parse(href, ORIGIN + address);
+      const url = URL.parse(href, ORIGIN + key);
       fc.pre(url?.protocol.startsWith('http') === true);
-      const found =
-        resolver.plain(href, folderOf(address)) ?? resolver.resolve(href, { address, encoding: () => 'UTF-8' }).address;
-      expect(found).toBe(addresses.of(url));
+      const found = resolver.plain(href, folderOf(key)) ?? resolver.resolve(href, { key, encoding: () => 'UTF-8' }).key;
+      expect(found).toBe(siteUrls.of(url));
       expect(isOnSite(found) || url.origin !== ORIGIN).toBe(true);
     },
   );
@@ -88,6 +87,6 @@ test.for([
   ['/größe/*', '/gr%C3%B6%C3%9Fe/a', true],
   ['https://example.com/a/*', '/a/b', true],
   ['/a*a$', '/a', false],
-])('the pattern %s on %s is %s', ([pattern, address, matches]) => {
-  expect(new Glob(pattern).matches(address)).toBe(matches);
+])('the pattern %s on %s is %s', ([pattern, key, matches]) => {
+  expect(new Glob(pattern).matches(key)).toBe(matches);
 });

@@ -1,4 +1,4 @@
-import type { Change, LastmodSource, UrlRecord } from '../../judge/record.js';
+import type { Change, LastmodSource, UrlRecord } from '../../analyse/record.js';
 import { box, type Child, element, list, quoted } from './dom.js';
 import { link, pager, steps } from './parts.js';
 import type { Site } from './site.js';
@@ -35,7 +35,7 @@ function clickPath(site: Site, record: UrlRecord): Child {
 export function details(site: Site, record: UrlRecord): HTMLElement {
   const { lastmod, lastmodSource, warnings, linkedFrom } = record;
   const facts: Record<string, Child> = {
-    Address: link(site, record.url, record.url),
+    UrlKey: link(site, record.url, record.url),
     Verdict: MEANINGS[record.verdict][1],
     Evidence: record.detail && quoted(record.detail),
     'Redirects to': record.redirect && link(site, record.redirect),

@@ -1,4 +1,4 @@
-import { type UrlRecord, VERDICTS } from '../../judge/record.js';
+import { type UrlRecord, VERDICTS } from '../../analyse/record.js';
 import { grouped } from '../../words.js';
 import { csvLines } from '../csv.js';
 import { batched } from '../lines.js';

@@ -1,4 +1,4 @@
-import type { UrlRecord, Verdict } from '../../judge/record.js';
+import type { UrlRecord, Verdict } from '../../analyse/record.js';
 import { counted } from '../../words.js';
 import { box, button, element, list, quoted } from './dom.js';
 import { link, type Section } from './parts.js';

@@ -1,4 +1,4 @@
-import type { Change, UrlRecord } from '../../judge/record.js';
+import type { Change, UrlRecord } from '../../analyse/record.js';
 import { counted, grouped } from '../../words.js';
 import { CHANGES } from './details.js';
 import { box, element, list, quoted, soft } from './dom.js';

@@ -1,4 +1,4 @@
-import type { Summary, UrlRecord } from '../../judge/record.js';
+import type { Summary, UrlRecord } from '../../analyse/record.js';
 
 export const readSummary = (): Summary => JSON.parse(document.getElementById('summary')?.textContent ?? '');
 

@@ -1,4 +1,4 @@
-import type { Summary } from '../../judge/record.js';
+import type { Summary } from '../../analyse/record.js';
 import { counted, grouped } from '../../words.js';
 import { box, element } from './dom.js';
 import { explorer } from './explorer.js';

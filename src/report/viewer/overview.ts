@@ -1,5 +1,5 @@
+import { type UrlRecord, VERDICTS } from '../../analyse/record.js';
 import { groupBy } from '../../group.js';
-import { type UrlRecord, VERDICTS } from '../../judge/record.js';
 import { counted, grouped } from '../../words.js';
 import { box, button, type Child, element, soft } from './dom.js';
 import { badge, legend, type Section, toneBar } from './parts.js';

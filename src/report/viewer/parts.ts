@@ -1,4 +1,4 @@
-import type { UrlRecord, Verdict } from '../../judge/record.js';
+import type { UrlRecord, Verdict } from '../../analyse/record.js';
 import { grouped } from '../../words.js';
 import { box, button, type Child, element, present, quoted, soft } from './dom.js';
 import type { Site } from './site.js';

@@ -1,4 +1,4 @@
-import type { Summary, UrlRecord } from '../../judge/record.js';
+import type { Summary, UrlRecord } from '../../analyse/record.js';
 import { isDead } from './verdicts.js';
 
 const NON_ASCII_ESCAPES = /(?:%[89a-f][0-9a-f])+/gi;

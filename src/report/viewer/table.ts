@@ -1,4 +1,4 @@
-import type { UrlRecord } from '../../judge/record.js';
+import type { UrlRecord } from '../../analyse/record.js';
 import { grouped } from '../../words.js';
 import { details } from './details.js';
 import { box, button, type Child, element, quoted } from './dom.js';

@@ -1,5 +1,5 @@
+import type { UrlRecord } from '../../analyse/record.js';
 import { groupBy } from '../../group.js';
-import type { UrlRecord } from '../../judge/record.js';
 import { counted, grouped } from '../../words.js';
 import { readable, type Site } from './site.js';
 

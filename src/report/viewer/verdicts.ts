@@ -1,4 +1,4 @@
-import type { UrlRecord, Verdict } from '../../judge/record.js';
+import type { UrlRecord, Verdict } from '../../analyse/record.js';
 
 /** The families of verdicts that share a colour, with their names in a legend. */
 export const TONES = {

@@ -1,0 +1,41 @@
+import { isHreflang } from '../sitemap/entry.js';
+import type { UrlId } from '../store/fetch-record.js';
+import { type Facts, NONE } from './facts.js';
+import type { VerdictTable } from './rulings.js';
+
+export type Alternates = Map<UrlId, { hreflang: string; id: UrlId }[]>;
+
+/** Each listed page's language versions, itself included. Those that are not listed or not mutual are flagged instead. */
+export function judgeAlternates(facts: Facts, listed: Iterable<UrlId>, verdictTable: VerdictTable): Alternates {
+  const { store, siteUrls } = facts;
+  const stated: Alternates = new Map();
+  for (const page of listed) {
+    const usable = (store.extras(page).alternates ?? []).flatMap(({ hreflang, key }) => {
+      const id = store.urlTable.find(key) ?? NONE;
+      if (isHreflang(hreflang) && verdictTable.verdict(id) === 'listed') return [{ hreflang, id }];
+      const why = isHreflang(hreflang) ? 'that page is not listed' : 'that is no language code';
+      verdictTable.warn(page, `its "${hreflang}" alternate ${siteUrls.url(key)} is left out: ${why}`);
+      return [];
+    });
+    if (usable.length) stated.set(page, usable);
+  }
+
+  const mutual: Alternates = new Map();
+  for (const [page, alternates] of stated) {
+    const namesForPage = (other: UrlId) => stated.get(other)?.filter(({ id }) => id === page) ?? [];
+    const kept = alternates.filter(({ hreflang, id }) => {
+      if (namesForPage(id).length) return true;
+      verdictTable.warn(page, `its "${hreflang}" alternate ${facts.url(id)} is left out: that page does not link back`);
+      return false;
+    });
+    const partner = kept.find(({ id }) => id !== page);
+    if (!partner) continue;
+    const all = kept.some(({ id }) => id === page) ? kept : [...namesForPage(partner.id), ...kept];
+    const codes = all.map(({ hreflang }) => hreflang.toLowerCase());
+    mutual.set(
+      page,
+      all.filter((_, index) => codes.indexOf(codes[index] as string) === index),
+    );
+  }
+  return mutual;
+}

@@ -1,0 +1,78 @@
+import { FLAG } from '../parse/facts.js';
+import { isReadable, type UrlId } from '../store/fetch-record.js';
+import { baseline } from '../store/history.js';
+import { findEdits } from './edits.js';
+import type { Facts } from './facts.js';
+import type { Reach } from './reach.js';
+import type { Change, LastmodSource, Verdict } from './record.js';
+import { isDead, type VerdictTable } from './rulings.js';
+
+const SOURCES: readonly (LastmodSource | null)[] = [null, 'header', 'page', 'observed'];
+
+const isBroken = (verdict: string | null | undefined): boolean => verdict === 'broken' || verdict === 'soft-404';
+
+function changeOf(before: string | null, now: Verdict | undefined, edited: boolean): Change | undefined {
+  if (isBroken(now) && !isBroken(before)) return 'broken';
+  if (now === 'listed') return before !== 'listed' ? 'added' : edited ? 'changed' : undefined;
+  return before === 'listed' ? 'removed' : undefined;
+}
+
+/** When each page last changed, and how each URL differs from the last finished run. */
+export class Timeline {
+  /** Seconds since the epoch, or 0. */
+  readonly lastmod: Uint32Array;
+  readonly changes = new Map<UrlId, Change>();
+  /** The mean seconds between edits, where several were recorded. */
+  readonly editIntervals = new Map<UrlId, number>();
+  /** URLs that were listed, and that nothing leads to now. */
+  readonly vanished: UrlId[] = [];
+  readonly #sources: Uint8Array;
+  readonly #deadBefore = new Set<UrlId>();
+
+  constructor(facts: Facts, reach: Reach, verdictTable: VerdictTable) {
+    this.lastmod = new Uint32Array(facts.size);
+    this.#sources = new Uint8Array(facts.size);
+    const read = reach.where((id) => isReadable(reach.kind(id)));
+    for (const id of read)
+      this.#date(id, facts.modified[id] as number, facts.has(id, FLAG.datedByPage) ? 'page' : 'header');
+    if (facts.run.hasBaseline) this.#compare(facts, reach, verdictTable, findEdits(facts, read.length));
+  }
+
+  source(id: UrlId): LastmodSource | null {
+    return SOURCES[this.#sources[id] as number] ?? null;
+  }
+
+  /** Whether the last finished run got no page for this URL either. */
+  wasDead(id: UrlId): boolean {
+    return this.#deadBefore.has(id);
+  }
+
+  #date(id: UrlId, seconds: number, source: LastmodSource | null): void {
+    this.lastmod[id] = seconds;
+    this.#sources[id] = seconds ? SOURCES.indexOf(source) : 0;
+  }
+
+  #compare(facts: Facts, reach: Reach, verdictTable: VerdictTable, edits: Map<UrlId, number>): void {
+    const compared = new Uint8Array(facts.size);
+    const note = (id: UrlId, before: string | null): void => {
+      const change = changeOf(before, verdictTable.verdict(id), edits.has(id));
+      if (change) this.changes.set(id, change);
+      if (change && !verdictTable.verdict(id)) this.vanished.push(id);
+    };
+    for (const [id, verdict, lastmod, source, earlierEdits, readSince] of baseline(facts.store.db)) {
+      compared[id] = 1;
+      if (isDead(verdict as Verdict)) this.#deadBefore.add(id);
+      note(id, verdict);
+      if (readSince === null || !isReadable(reach.kind(id))) continue;
+      const seenAt = edits.get(id);
+      const stated = this.lastmod[id];
+      if (seenAt === undefined) this.#date(id, lastmod ?? 0, source as LastmodSource | null);
+      // A date that stood still while the content changed is not the page's date.
+      else if (seenAt && (!stated || (stated <= (lastmod ?? 0) && (stated === lastmod || source === 'observed'))))
+        this.#date(id, seenAt, 'observed');
+      const recorded = earlierEdits + (seenAt ? 1 : 0);
+      if (recorded > 1) this.editIntervals.set(id, (facts.run.crawledAt - readSince) / recorded);
+    }
+    for (const id of reach.order) if (!compared[id]) note(id, null);
+  }
+}

@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import { judge } from '../analyse/judgement.js';
+import { SitewalkError } from '../errors.js';
+import { type CrawlOptions, type Settings, type Start, settingsOf, startOf } from '../options/settings.js';
+import type { Localise } from '../render/resources.js';
+import { checkWritable } from '../sitemap/files.js';
+import { checkOutput } from '../sitemap/write/write.js';
+import { SiteUrls } from '../url/key.js';
+import { type CrawlContext, openContext } from './context.js';
+import { gather } from './gather.js';
+import type { CountGone } from './guard.js';
+import { reopen } from './offline.js';
+import { namesOf } from './plan.js';
+import { interruption, Site } from './site.js';
+import { StateFile } from './state-file.js';
+
+/** Catches what would otherwise fail only after the crawl. */
+async function checkFiles(settings: Settings, writesSitemap: boolean): Promise<void> {
+  const { output, report, state, updateRobots, offline } = settings;
+  if (offline && state === undefined)
+    throw new SitewalkError('usage', '--offline writes from a stored crawl; name it with --state FILE.');
+  const written = [writesSitemap ? output : undefined, ...report, state, updateRobots].filter(
+    (path) => path !== undefined,
+  );
+  const twice = written.find((path, index) => written.findIndex((other) => resolve(other) === resolve(path)) !== index);
+  const overwritten = settings.known.find((path) => report.some((other) => resolve(other) === resolve(path)));
+  if (twice ?? overwritten)
+    throw new SitewalkError('usage', `${twice ?? overwritten} is named for two purposes; give each a file of its own.`);
+  if (writesSitemap) await checkOutput(settings);
+  if (updateRobots !== undefined) await checkWritable(updateRobots);
+  for (const path of report) await (await import('../report/write.js')).checkReport(path);
+}
+
+/** The session is closed by the time that the guard asks, and opens connections again for it. */
+function goneCounter({ scheduler, client }: CrawlContext, origin: string): CountGone {
+  return async (paths) => {
+    const responses = await Promise.all(paths.map((path) => scheduler.get({ origin, path, read: 'none' }, 0))).finally(
+      () => client.close(),
+    );
+    return responses.filter(({ status }) => status === 404 || status === 410 || status === 301).length;
+  };
+}
+
+async function crawlOnline(file: StateFile, start: Start, settings: Settings): Promise<Site> {
+  const localise: Localise = (url, origin) =>
+    new SiteUrls(namesOf([new URL(start.url.pathname, origin)], settings)).spelling(url);
+  const context = await openContext(settings, start.login, localise);
+  try {
+    const { store, run } = await gather(file, start, context, settings).finally(context.close);
+    return new Site(file, judge(store, run, settings), settings, goneCounter(context, run.names.origin));
+  } catch (cause) {
+    const error = interruption(cause, settings.signal);
+    throw file.hasWork && error instanceof SitewalkError ? file.keepFor(error) : error;
+  }
+}
+
+/**
+ * Crawls a site. It rejects with a SitewalkError when the crawl cannot be made; broken pages are only data.
+ * @example
+ * const site = await crawl('https://example.com', { concurrency: 4 });
+ * await site.write({ output: 'public/sitemap.xml' });
+ * site.close();
+ */
+export async function crawl(url: string | URL | undefined, options: CrawlOptions = {}): Promise<Site> {
+  const settings = settingsOf(options);
+  if (url === undefined && !settings.offline)
+    throw new SitewalkError('usage', 'Name the site to crawl, such as https://example.com/.');
+  const start = url === undefined ? undefined : startOf(url);
+  await checkFiles(settings, options.output !== undefined);
+  const file = new StateFile(settings.state, settings.offline ? 'read' : 'create');
+  let site: Site | undefined;
+  try {
+    if (start) file.checkSite(start.url);
+    site =
+      start && !settings.offline ? await crawlOnline(file, start, settings) : await reopen(file, settings, options);
+    for (const path of settings.report) await site.report(path);
+    return site;
+  } catch (error) {
+    (site ?? file).close();
+    throw error;
+  }
+}

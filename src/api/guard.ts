@@ -1,0 +1,91 @@
+import { describeDiagnosis } from '../analyse/diagnose.js';
+import type { Analysis } from '../analyse/judgement.js';
+import type { Summary } from '../analyse/record.js';
+import { isDenial } from '../http/message.js';
+import { readPublished } from '../sitemap/write/published.js';
+import type { UrlId } from '../store/fetch-record.js';
+import { isOnSite, type UrlKey } from '../url/key.js';
+import { counted, grouped } from '../words.js';
+
+/** Losing more than this share of the old sitemap to failures means that the server had a bad day. */
+const MAX_FAILED_SHARE = 0.05;
+const SAMPLE_SIZE = 20;
+
+/** Asks the site how many of these addresses are gone for good. */
+export type CountGone = (siteUrls: UrlKey[]) => Promise<number>;
+
+export interface GuardSettings {
+  output: string;
+  /** Absent when no request may be made. */
+  countGone?: CountGone;
+}
+
+function fails({ facts, reach, verdictTable }: Analysis, id: UrlId): boolean {
+  const end = reach.landing(id).id;
+  return (
+    verdictTable.verdict(end) === 'unanswered' ||
+    (verdictTable.verdict(end) === 'broken' && isDenial(facts.status[end] as number))
+  );
+}
+
+/** How this site's sitemap that is there would fare. */
+async function compare(
+  analysis: Analysis,
+  output: string,
+): Promise<{ before: number; failed: number; unseen: UrlKey[] }> {
+  const { siteUrls, store, policy } = analysis.facts;
+  const fates = { before: 0, failed: 0, unseen: [] as UrlKey[] };
+  for await (const urls of readPublished(output)) {
+    for (const key of urls.map((url) => siteUrls.ofText(url)).filter(isOnSite)) {
+      const id = store.urlTable.find(key);
+      const verdict = id === undefined ? undefined : analysis.verdictTable.verdict(id);
+      fates.before++;
+      if (verdict && verdict !== 'orphan') fates.failed += Number(fails(analysis, id as UrlId));
+      else if (!policy.refusal(key)) fates.unseen.push(key);
+    }
+  }
+  return fates;
+}
+
+/** How many of the URLs that nothing led to may lie behind a page that fails. A sample shows if they were just deleted. */
+async function countHidden(analysis: Analysis, unseen: UrlKey[], countGone: CountGone | undefined): Promise<number> {
+  const { reach, timeline } = analysis;
+  if (!reach.order.some((id) => fails(analysis, id) && !timeline.wasDead(reach.landing(id).id))) return 0;
+  const step = Math.ceil(unseen.length / SAMPLE_SIZE);
+  const sample = unseen.filter((_, index) => index % step === 0);
+  return Math.round(unseen.length * (1 - ((await countGone?.(sample)) ?? 0) / sample.length));
+}
+
+const orForce = (listed: number): string => `or pass --force to write the ${counted(listed, 'URL')} found`;
+
+/** Why the result must not be written at all, if it must not. */
+export function objectionToWriting(analysis: Analysis, summary: Summary, force: boolean): string | undefined {
+  const listed = analysis.listed.length;
+  const { stopped } = analysis.facts.run;
+  if (listed === 0) {
+    const [why] = summary.diagnoses;
+    const reason = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
+    return `Nothing can be listed, so no sitemap was written.\n${reason}`;
+  }
+  if (force || !stopped) return undefined;
+  const remedy = stopped.by === 'server' ? 'run again once it is back' : 'narrow it with --exclude, set --max-pages';
+  return `No sitemap was written, because ${stopped.reason}; ${remedy}, ${orForce(listed)}.`;
+}
+
+/** Why the result must not replace what is at `output`, if it must not. */
+export async function objectionToReplacing(
+  analysis: Analysis,
+  { output, countGone }: GuardSettings,
+): Promise<string | undefined> {
+  const listed = analysis.listed.length;
+  const { before, failed, unseen } = await compare(analysis, output);
+  const bearable = before * MAX_FAILED_SHARE;
+  const lost =
+    failed + (unseen.length && failed + unseen.length > bearable ? await countHidden(analysis, unseen, countGone) : 0);
+  const kept = `${output} was left as it is, because`;
+  if (lost > bearable) {
+    return `${kept} ${grouped(lost)} of its ${counted(before, 'URL')} would be lost to pages that gave no answer or refused us; run again later, ${orForce(listed)}.`;
+  }
+  if (listed > before / 2) return undefined;
+  return `${kept} it would shrink from ${counted(before, 'URL')} to ${grouped(listed)}; find out why with --report, ${orForce(listed)}.`;
+}

@@ -1,0 +1,73 @@
+import { SitewalkError } from '../errors.js';
+import { downloader } from '../http/download.js';
+import type { Scheduler } from '../http/scheduler.js';
+import { type Settings, startOf, withoutLogin } from '../options/settings.js';
+import type { Policy } from '../rules/policy.js';
+import { isWebUrl } from '../sitemap/loc.js';
+import type { UrlListOptions } from '../sitemap/read/url-list.js';
+import { isOnSite, type SiteUrls, type UrlKey } from '../url/key.js';
+import { counted } from '../words.js';
+import { openContext } from './context.js';
+
+/** Lists of URLs that the site is known to have had. */
+
+export interface KnownList {
+  source: string;
+  urls: string[];
+}
+
+async function readList(source: string, options: UrlListOptions): Promise<KnownList> {
+  const { readUrlList } = await import('../sitemap/read/url-list.js');
+  const urls: string[] = [];
+  for await (const batch of readUrlList(source, options)) for (const url of batch) urls.push(url);
+  return { source, urls };
+}
+
+/** Reads a list that the user named. Its own login, if it has one, goes to its own host and the site's do not. */
+export async function readKnown(source: string, settings: Settings, site: Scheduler): Promise<KnownList> {
+  const { onNotice: onProblem } = settings;
+  const start = isWebUrl(source) ? startOf(source) : undefined;
+  if (!start?.login) return readList(source, { download: downloader(site), onProblem });
+  const context = await openContext({ ...settings, auth: undefined, header: [], cookie: [] }, start.login);
+  context.client.trust(start.url.origin);
+  return readList(withoutLogin(source), { download: downloader(context.scheduler), onProblem }).finally(context.close);
+}
+
+/** Reads the sitemaps that robots.txt names on the site itself. One that is missing is only mentioned. */
+export async function readAnnounced(
+  sitemaps: readonly string[],
+  { siteUrls, policy, scheduler }: { siteUrls: SiteUrls; policy: Policy; scheduler: Scheduler },
+  onProblem?: (message: string) => void,
+): Promise<KnownList[]> {
+  const { origin } = siteUrls.names;
+  const fromSite = downloader(scheduler, (url) => url.origin === origin && !policy.blocked(siteUrls.of(url)));
+  const download = (url: string): Promise<Uint8Array> => fromSite(siteUrls.url(siteUrls.ofText(url)));
+  const lists: KnownList[] = [];
+  for (const key of new Set(sitemaps.map((url) => siteUrls.ofText(url)).filter(isOnSite))) {
+    try {
+      lists.push(await readList(siteUrls.url(key), { download, onProblem }));
+    } catch (error) {
+      if (!(error instanceof SitewalkError)) throw error;
+      onProblem?.(`robots.txt names a sitemap that cannot be read. ${error.message}`);
+    }
+  }
+  return lists;
+}
+
+/** The list's URLs that are on the site. */
+export function addressesIn(
+  { source, urls }: KnownList,
+  siteUrls: SiteUrls,
+  onNotice?: (message: string) => void,
+): UrlKey[] {
+  const all = urls.map((url) => siteUrls.ofText(url));
+  const own = all.filter(isOnSite);
+  const example = all.find((key) => !isOnSite(key));
+  if (example !== undefined) {
+    const skipped = counted(all.length - own.length, 'URL');
+    onNotice?.(
+      `Skipping ${skipped} of another site in ${source}, such as ${siteUrls.url(example)}. If it is this one, pass --alias.`,
+    );
+  }
+  return own;
+}

@@ -1,0 +1,49 @@
+import { judge } from '../analyse/judgement.js';
+import { SitewalkError } from '../errors.js';
+import { type CrawlOptions, flagOf, type Settings } from '../options/settings.js';
+import type { Run } from '../store/run.js';
+import { Store } from '../store/store.js';
+import { shadowVerdicts } from '../store/verdicts.js';
+import { readRobotsFile, scopeOf, wantsExtras } from './plan.js';
+import { Site } from './site.js';
+import type { StateFile } from './state-file.js';
+
+/** An option that shapes how pages are read, and that the stored crawl did not have. */
+function needsCrawl({ names, reading, full }: Run, settings: Settings): string | undefined {
+  const lacks = (stored: readonly string[], given: readonly string[]): boolean =>
+    given.some((item) => !stored.includes(item));
+  return Object.entries({
+    alias: lacks(names.aliases, settings.alias),
+    dropParam: lacks(names.parameters.drop, settings.dropParam),
+    keepParam: lacks(names.parameters.keep, settings.keepParam),
+    linksIn: settings.linksIn !== undefined && settings.linksIn !== reading.linksIn,
+    content: settings.content !== undefined && settings.content !== reading.content,
+    render: settings.render && !reading.render,
+    [settings.images ? 'images' : settings.videos ? 'videos' : 'hreflang']: wantsExtras(settings) && !full,
+  }).find(([, differs]) => differs)?.[0];
+}
+
+/** Judges a stored crawl again, without changing the file. Its scope holds, except where `options` gives another. */
+export async function reopen(file: StateFile, settings: Settings, options: CrawlOptions): Promise<Site> {
+  const stored = file.judgedRun();
+  const option = needsCrawl(stored, settings);
+  if (option)
+    throw new SitewalkError(
+      'usage',
+      `The stored crawl was made without this ${flagOf(option)}; crawl again without --offline.`,
+    );
+  if (settings.known.length)
+    settings.onNotice?.('--offline reads no --known list; it uses the URLs that the stored crawl knew.');
+  const given = Object.entries(scopeOf(settings)).filter(([name]) => options[name as keyof CrawlOptions] !== undefined);
+  const run: Run = {
+    ...stored,
+    names: { ...stored.names, publicUrl: settings.publicUrl ?? stored.names.publicUrl },
+    scope: { ...stored.scope, ...Object.fromEntries(given) },
+    robots: (await readRobotsFile(settings.robots)) ?? stored.robots,
+    requests: 0,
+    bytes: 0,
+    seconds: 0,
+  };
+  shadowVerdicts(file.db);
+  return new Site(file, judge(new Store(file.db), run, settings), settings);
+}

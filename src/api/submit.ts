@@ -1,0 +1,119 @@
+import { dirname } from 'node:path';
+import { SitewalkError } from '../errors.js';
+import { requestFor, unreachable } from '../http/download.js';
+import { type Hooks, settingsOf, settle } from '../options/settings.js';
+import { type Given, OPTION_GROUPS, type Option, type Settled } from '../options/table.js';
+import { text, yesOrNo } from '../options/values.js';
+import type { KeyFile, Post, SubmitResult } from '../sitemap/announce/indexnow.js';
+import { isWebUrl } from '../sitemap/loc.js';
+import { changedAddresses } from '../store/verdicts.js';
+import { SiteUrls } from '../url/key.js';
+import { type CrawlContext, openContext } from './context.js';
+import { readKnown } from './known.js';
+import { interruption } from './site.js';
+import { StateFile } from './state-file.js';
+
+const { timeout, userAgent, proxy, resolve, insecure } = OPTION_GROUPS.Requests;
+const url = text('a URL');
+
+export const SUBMIT_OPTIONS = {
+  state: {
+    kind: text('a file name'),
+    argument: 'FILE',
+    help: 'send only what the last crawl added, changed or removed',
+  },
+  key: { kind: text('a key'), argument: 'KEY', env: 'SITEWALK_INDEXNOW_KEY', help: 'a key that is online already' },
+  keyDir: {
+    kind: text('a folder'),
+    argument: 'FOLDER',
+    help: 'where the key file is or will be made (default: beside the sitemap)',
+  },
+  keyLocation: { kind: url, argument: 'URL', help: 'the key file’s address, if it is not in the site’s root' },
+  endpoint: { kind: url, argument: 'URL', help: 'another IndexNow endpoint than the shared one' },
+  dryRun: { kind: yesOrNo, default: false, help: 'show what would be sent, and send and make nothing' },
+  timeout,
+  userAgent,
+  proxy,
+  resolve,
+  insecure,
+} satisfies Record<string, Option>;
+
+export type SubmitOptions = Given<typeof SUBMIT_OPTIONS> & Pick<Hooks, 'signal' | 'onNotice'>;
+
+export interface Submission extends SubmitResult {
+  /** The URLs that were to be sent. */
+  list: string[];
+  /** Set when a key file had to be made. Nothing is sent until it is online. */
+  newKeyFile?: string;
+}
+
+function changedUrls(state: string): string[] {
+  const file = new StateFile(state, 'read');
+  try {
+    const { names, hasBaseline, stage } = file.judgedRun();
+    if (stage !== 'finished')
+      throw new SitewalkError('state', `The last crawl in ${state} wrote no sitemap; crawl again before submitting.`);
+    const siteUrls = new SiteUrls(names);
+    return changedAddresses(file.db, hasBaseline).map((key) => siteUrls.published(key));
+  } finally {
+    file.close();
+  }
+}
+
+async function keyFor(
+  sitemap: string | undefined,
+  { key, keyDir, dryRun }: Settled<typeof SUBMIT_OPTIONS>,
+): Promise<Omit<KeyFile, 'path'> & { path?: string }> {
+  if (key !== undefined) return { key, created: false };
+  const { ensureKeyFile, findKeyFile } = await import('../sitemap/announce/indexnow.js');
+  const folder = keyDir ?? (sitemap === undefined || isWebUrl(sitemap) ? '.' : dirname(sitemap));
+  return dryRun ? ((await findKeyFile(folder)) ?? { key: 'key-not-made-yet', created: false }) : ensureKeyFile(folder);
+}
+
+function poster({ client }: CrawlContext): Post {
+  return async (endpoint, body) => {
+    const target = new URL(endpoint);
+    const headers = { accept: '*/*', 'content-type': 'application/json; charset=utf-8' };
+    const response = await client.send({
+      ...requestFor(target, 'none'),
+      method: 'POST',
+      headers,
+      body,
+      anonymous: true,
+    });
+    if (response.failure) throw unreachable(target, response);
+    return response;
+  };
+}
+
+/**
+ * Tells IndexNow about a sitemap's URLs or, with `state`, about those that the last crawl changed.
+ * @example await submit('public/sitemap.xml', { dryRun: true });
+ */
+export async function submit(sitemap: string | undefined, options: SubmitOptions = {}): Promise<Submission> {
+  const { signal, onNotice, ...given } = options;
+  const own = settle(SUBMIT_OPTIONS, given);
+  const { state, key: _, keyDir: __, keyLocation, endpoint, dryRun, ...requests } = given;
+  if (sitemap === undefined && state === undefined)
+    throw new SitewalkError('usage', 'Name the sitemap to submit, or a crawl with --state FILE.');
+  const settings = settingsOf({ ...requests, signal, onNotice });
+  const context = await openContext(settings);
+  try {
+    const list =
+      state === undefined ? (await readKnown(sitemap as string, settings, context.scheduler)).urls : changedUrls(state);
+    const { key, path, created } = await keyFor(sitemap, own);
+    const { submitUrls } = await import('../sitemap/announce/indexnow.js');
+    const result = await submitUrls(list, {
+      key,
+      keyLocation,
+      endpoint,
+      dryRun: dryRun || created,
+      post: poster(context),
+    });
+    return { ...result, list, newKeyFile: created ? path : undefined };
+  } catch (error) {
+    throw interruption(error, signal);
+  } finally {
+    await context.close();
+  }
+}

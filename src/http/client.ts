@@ -1,0 +1,78 @@
+import { Connection, type ConnectionSettings } from './connection.js';
+import { Cookies } from './cookies.js';
+import { ACCEPT_ENCODING } from './decompress.js';
+import { Exchange } from './exchange.js';
+import { type HttpRequest, type HttpResponse, headerLines, type Transport } from './message.js';
+
+export interface HttpSettings extends ConnectionSettings {
+  userAgent: string;
+  /** The user's headers, with Authorization and Cookie among them. All count as secret. Names are in lower case. */
+  credentials: Record<string, string>;
+}
+
+/** Makes single requests. It follows no redirect and repeats nothing. */
+export class HttpClient implements Transport {
+  readonly cookies = new Cookies();
+  readonly #settings: HttpSettings;
+  readonly #publicHeaders: Record<string, string>;
+  readonly #trustedHeaders: Record<string, string>;
+  readonly #trusted = new Set<string>();
+  readonly #connections = new Map<string, Connection>();
+
+  constructor(settings: HttpSettings) {
+    this.#settings = settings;
+    this.#publicHeaders = {
+      'user-agent': settings.userAgent,
+      accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
+      'accept-encoding': ACCEPT_ENCODING,
+    };
+    this.#trustedHeaders = { ...this.#publicHeaders, ...settings.credentials };
+  }
+
+  /** Lets the user's credentials go to an origin. They go to no other. */
+  trust(origin: string): void {
+    this.#trusted.add(origin);
+  }
+
+  distrust(origin: string): void {
+    this.#trusted.delete(origin);
+  }
+
+  /** A later request opens new connections. */
+  async close(): Promise<void> {
+    const connections = [...this.#connections.values()];
+    this.#connections.clear();
+    await Promise.all(connections.map((connection) => connection.close()));
+  }
+
+  #headers({ origin, path, headers, anonymous, newVisitor }: HttpRequest): Record<string, string> {
+    const usual = !anonymous && this.#trusted.has(origin) ? this.#trustedHeaders : this.#publicHeaders;
+    if (!headers && !this.cookies.version) return usual;
+    const credentials = usual === this.#trustedHeaders ? this.#settings.credentials : undefined;
+    const all: Record<string, string> = Object.assign({}, usual, headers, credentials);
+    const given = usual.cookie && headers?.cookie ? `${usual.cookie}; ${headers.cookie}` : all.cookie;
+    const cookie = anonymous || newVisitor ? given : this.cookies.header(origin + path, given);
+    if (cookie) all.cookie = cookie;
+    return all;
+  }
+
+  send(request: HttpRequest): Promise<HttpResponse> {
+    const connection = this.#connections.get(request.origin) ?? new Connection(request.origin, this.#settings);
+    this.#connections.set(request.origin, connection);
+    const { lenient, proxy } = connection;
+    return new Promise((resolve) => {
+      const exchange = new Exchange(request, this.#settings.timeout, (response) => {
+        const { failure, headers } = response;
+        // The lenient parser makes its own connections, which would go around a proxy.
+        if (failure?.kind === 'dialect' && !proxy) connection.lenient = !lenient;
+        if (failure?.code && proxy && !response.status) failure.reason += ` (through the proxy at ${proxy.host})`;
+        if (headers['set-cookie'] && !request.anonymous && !request.newVisitor) {
+          response.setsCookie = this.cookies.keep(headerLines(headers, 'set-cookie'), request.origin + request.path);
+        }
+        resolve(response);
+      });
+      const { method, path, body } = request;
+      connection.send({ method, path, body, headers: this.#headers(request) }, exchange);
+    });
+  }
+}

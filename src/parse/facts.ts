@@ -1,0 +1,58 @@
+import type { KeyList, UrlKey } from '../url/key.js';
+import type { PageVideo } from './metadata.js';
+
+/** Yes-or-no facts about a response, as bits. They are stored, so a bit never changes its meaning. */
+export const FLAG = {
+  metaNoindex: 1 << 0,
+  metaNofollow: 1 << 1,
+  headerNoindex: 1 << 2,
+  headerNofollow: 1 << 3,
+  /** It equals the answer to a path that cannot exist. */
+  likeMissing: 1 << 4,
+  nearlyLikeMissing: 1 << 5,
+  /** It has scripts and hardly any text. */
+  shell: 1 << 6,
+  passwordField: 1 << 7,
+  hashRoutes: 1 << 8,
+  tooManyLinks: 1 << 9,
+  /** Its canonical is no http(s) URL, or it names several. */
+  badCanonical: 1 << 10,
+  /** Its date comes from its markup, not from Last-Modified. */
+  datedByPage: 1 << 11,
+  /** `--content` matched nothing on it. */
+  contentNotFound: 1 << 12,
+  /** It was the first to set some cookie, which other pages may need. */
+  setsCookie: 1 << 13,
+} as const;
+
+/** What sitemap extensions need. */
+export interface Extras {
+  alternates?: { hreflang: string; key: UrlKey }[];
+  images?: UrlKey[];
+  /** Their URLs are addresses. */
+  videos?: PageVideo[];
+}
+
+/** What one response says. Plain data, so that it can cross from a thread. */
+export interface PageFacts {
+  flags: number;
+  title: string | undefined;
+  /** Addresses by LinkKind. */
+  links: KeyList[];
+  /** Links that were escaped otherwise than their addresses are. */
+  spellings: [key: UrlKey, spelling: string][] | undefined;
+  canonical: UrlKey | undefined;
+  /** Where an instant refresh leads. */
+  redirect: UrlKey | undefined;
+  /** A hash of text, hrefs as written, images and embeds; 0 for a body that was not read. */
+  fingerprint: number;
+  /** The modified dates in its markup, best first. */
+  dates: number[];
+  /** See `shapesOf`. Only for a page that could be part of a trap. */
+  shapes: number[] | undefined;
+  /** See `contentOf`. Only when a later run may compare it. */
+  content: number[] | undefined;
+  extras: Extras | undefined;
+  /** Why the page could not be read. */
+  tooLarge: string | undefined;
+}

@@ -1,0 +1,46 @@
+import type { Anchor } from '../link-kind.js';
+import { type Attribute, type ElementKind, KIND_COUNT } from './vocabulary.js';
+
+export const FORM = { start: 0, selfClosing: 1, end: 2 } as const;
+const FORM_COUNT = Object.keys(FORM).length;
+export type Form = (typeof FORM)[keyof typeof FORM];
+
+/** Names and values by turns. */
+export type Attributes = (Attribute | string)[];
+
+/** Tags with no attribute of interest, by their kind's number and their form. */
+const bare: (Tag | undefined)[] = new Array(KIND_COUNT * FORM_COUNT).fill(undefined);
+
+/** A start or end tag. It says nothing of its place, so one object serves wherever the same characters stand. */
+export class Tag {
+  readonly kind: ElementKind;
+  readonly form: Form;
+  /** The link that it makes, once that is worked out. */
+  anchor: Anchor | undefined = undefined;
+  readonly #attributes: Attributes;
+
+  private constructor(kind: ElementKind, form: Form, attributes: Attributes) {
+    this.kind = kind;
+    this.form = form;
+    this.#attributes = attributes;
+  }
+
+  static of(kind: ElementKind, form: Form, attributes?: Attributes): Tag {
+    if (attributes !== undefined) return new Tag(kind, form, attributes);
+    const index = kind.number * FORM_COUNT + form;
+    bare[index] ??= new Tag(kind, form, []);
+    return bare[index];
+  }
+
+  attribute(name: Attribute): string | undefined {
+    const attributes = this.#attributes;
+    for (let index = 0; index < attributes.length; index += 2) {
+      if (attributes[index] === name) return attributes[index + 1] as string;
+    }
+    return undefined;
+  }
+
+  hasOnly(name: Attribute): boolean {
+    return this.#attributes.length === 2 && this.#attributes[0] === name;
+  }
+}

@@ -1,0 +1,85 @@
+import { NameTable } from './name-table.js';
+
+/** What the reader needs to know about a kind of element. */
+export interface ElementKind {
+  name: string;
+  /** Below KIND_COUNT. */
+  number: number;
+  /** It parts one block of text from the next. */
+  block: boolean;
+  /** Its attributes are read. */
+  read: boolean;
+  /** It may stand in the head. Any other ends the head. */
+  head: boolean;
+  /** Being inside it changes what text and links mean. */
+  context: boolean;
+  /** The tokenizer reads what follows as one run of text, up to its end tag. */
+  raw: boolean;
+  /** Parsers close it without an end tag, so it never piles up. */
+  closesItself: boolean;
+}
+
+const set = (names: string): Set<string> => new Set(names.split(/\s+/));
+
+const BLOCK = set(`address article aside blockquote body br button caption center dd details dialog div dl dt fieldset
+  figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr li main menu nav ol option p pre section summary table td th
+  title tr ul`);
+const READ = set('a area audio base embed frame iframe img input link meta object script source template video');
+const HEAD = set('base basefont bgsound head html link meta noframes noscript script style template title');
+const CONTEXT = set(
+  'article aside footer iframe main nav noembed noframes noscript script style svg template textarea title video',
+);
+const RAW = set('iframe noembed noframes plaintext script style textarea title xmp');
+const CLOSES_ITSELF = set(
+  'area base br col dd dt embed frame hr img input li link meta option p param source td th tr wbr',
+);
+
+function describe(name: string, number: number): ElementKind {
+  return {
+    name,
+    number,
+    block: BLOCK.has(name),
+    read: READ.has(name),
+    head: HEAD.has(name),
+    context: CONTEXT.has(name),
+    raw: RAW.has(name),
+    closesItself: CLOSES_ITSELF.has(name),
+  };
+}
+
+const NAMES = [...new Set([...BLOCK, ...READ, ...HEAD, ...CONTEXT, ...RAW, ...CLOSES_ITSELF])];
+
+export const KIND_COUNT = NAMES.length + 1;
+export const OTHER_ELEMENT: ElementKind = describe('', NAMES.length);
+export const ELEMENTS = new NameTable(NAMES.map((name, number) => [name, describe(name, number)] as const));
+
+/** The attributes that are read. */
+export const ATTR = {
+  href: 0,
+  'xlink:href': 1,
+  src: 2,
+  data: 3,
+  'data-src': 4,
+  rel: 5,
+  hreflang: 6,
+  lang: 7,
+  media: 8,
+  type: 9,
+  name: 10,
+  property: 11,
+  itemprop: 12,
+  'http-equiv': 13,
+  content: 14,
+  onclick: 15,
+  'data-method': 16,
+  'data-turbo-method': 17,
+  'data-confirm': 18,
+  'data-turbo-confirm': 19,
+  poster: 20,
+  width: 21,
+  shadowrootmode: 22,
+} as const;
+
+export type Attribute = (typeof ATTR)[keyof typeof ATTR];
+
+export const ATTRIBUTES = new NameTable(Object.entries(ATTR));

@@ -1,0 +1,206 @@
+import { detached, listOf, type SiteNames, SiteUrls, type UrlKey } from '../url/key.js';
+import { LinkResolver } from '../url/resolver.js';
+import { contentOf } from './content.js';
+import { decode, encodingOf } from './decode.js';
+import { isHeeded, parseLinkHeader, refreshesOf, restrictionsOf } from './directives.js';
+import { type Extras, FLAG, type PageFacts } from './facts.js';
+import { collect } from './html/collector.js';
+import type { Markup } from './html/markup.js';
+import { fragmentsOf, MAX_SELECTED_LENGTH, MAX_SELECTED_NESTING } from './html/select.js';
+import { LINK } from './link-kind.js';
+import { PageLinks } from './links.js';
+import { modifiedDates, videosOf } from './metadata.js';
+import { likenessTo, type MissingPage } from './missing.js';
+import { feed, passageOf } from './passage.js';
+import { couldBeOneOfMany, leadsIntoItself, shapesOf } from './shape.js';
+
+/** A page with scripts and less text than this may be an empty shell. */
+const SHELL_TEXT_LENGTH = 200;
+
+/** Plain data, so that it can be sent to a thread. */
+export interface ParserSettings {
+  names: SiteNames;
+  linksIn?: string;
+  content?: string;
+  missingPage?: MissingPage;
+  /** Gather what a later run needs to tell whether content changed. */
+  trackContent: boolean;
+  /** Gather images, videos and alternates. */
+  extras: boolean;
+}
+
+/** The headers that say what markup can also say, with non-ASCII bytes escaped. */
+export interface Signals {
+  robots: string[];
+  link: string[];
+  refresh: string[];
+}
+
+export interface Source<Body = Uint8Array> {
+  key: UrlKey;
+  /** Empty for a document, of which only the headers are read. */
+  body: Body;
+  xhtml: boolean;
+  charset: string | undefined;
+  signals: Signals | undefined;
+}
+
+/** One page while it is being read. */
+interface Reading {
+  source: Source;
+  markup: Markup;
+  /** For the markup, where a base element counts. */
+  links: PageLinks;
+  /** For the headers, where it does not. */
+  headerLinks: PageLinks;
+  facts: PageFacts;
+}
+
+/** Bytes in, page facts out. */
+export class PageParser {
+  readonly #settings: ParserSettings;
+  readonly #siteUrls: SiteUrls;
+  readonly #resolver: LinkResolver;
+
+  constructor(settings: ParserSettings) {
+    this.#settings = settings;
+    this.#siteUrls = new SiteUrls(settings.names);
+    this.#resolver = new LinkResolver(this.#siteUrls);
+  }
+
+  read(source: Source): PageFacts {
+    const { key, body, charset, xhtml } = source;
+    const { missingPage, trackContent } = this.#settings;
+    const html = textOf(source);
+    const oneOfMany = couldBeOneOfMany(key);
+    const keepBlocks = oneOfMany || trackContent || missingPage !== undefined;
+    const markup = collect(html, { xhtml, keepBlocks });
+
+    let encoding: string | undefined;
+    const href = PageLinks.baseHref(markup.base, key, this.#siteUrls);
+    const base = { key, href, encoding: () => (encoding ??= encodingOf(body, charset)) };
+    const links = new PageLinks(this.#resolver, base);
+    const headerLinks = href === undefined ? links : new PageLinks(this.#resolver, { ...base, href: undefined });
+    const facts = plainFacts(markup);
+    const reading = { source, markup, links, headerLinks, facts };
+
+    this.#readLinksAndContent(html, reading);
+    readRestrictions(reading);
+    readRefresh(reading);
+    const alternates = readRelations(reading);
+    if (this.#settings.extras) facts.extras = extrasOf(reading, alternates);
+    facts.links = links.found.map(listOf);
+    facts.spellings = links.spellings;
+    if (body.length === 0) return facts;
+
+    facts.fingerprint = fingerprintOf(markup);
+    if (oneOfMany || leadsIntoItself(key, links.found[LINK.plain])) {
+      facts.shapes = shapesOf(keepBlocks ? markup : collect(html, { xhtml, keepBlocks: true }), key);
+    }
+    const likeness = missingPage && likenessTo(missingPage, { key, markup });
+    if (likeness) facts.flags |= likeness === 'equal' ? FLAG.likeMissing : FLAG.nearlyLikeMissing;
+    return facts;
+  }
+
+  #readLinksAndContent(html: string, { source, markup, links, facts }: Reading): void {
+    const { linksIn, trackContent } = this.#settings;
+    const content = trackContent && html ? this.#settings.content : undefined;
+    if ((linksIn || content) && (markup.nesting > MAX_SELECTED_NESTING || html.length > MAX_SELECTED_LENGTH)) {
+      facts.tooLarge = 'the page is too large or too deeply nested to search with a CSS selector';
+      return;
+    }
+    const select = linksIn || content ? fragmentsOf(html, source.xhtml) : undefined;
+    const offered = linksIn ? collect(select?.(linksIn) ?? '') : markup;
+    for (const [href, kind] of offered.links) links.add(href, kind);
+    if (!trackContent || !html) return;
+    const chosen = content ? select?.(content) : undefined;
+    if (content && chosen === undefined) facts.flags |= FLAG.contentNotFound;
+    const { blocks } = (chosen === undefined ? markup : collect(chosen, { keepBlocks: true })).text;
+    facts.content = contentOf(blocks, chosen !== undefined);
+  }
+}
+
+/** A page's text. The few encodings that browsers refuse to decode give none. */
+export function textOf({ body, charset }: Pick<Source, 'body' | 'charset'>): string {
+  try {
+    return decode(body, charset);
+  } catch {
+    return '';
+  }
+}
+
+function plainFacts(markup: Markup): PageFacts {
+  let flags = 0;
+  if (markup.hasScript && markup.text.length < SHELL_TEXT_LENGTH) flags |= FLAG.shell;
+  if (markup.hasPasswordField) flags |= FLAG.passwordField;
+  if (markup.hasHashRoutes) flags |= FLAG.hashRoutes;
+  if (markup.hasTooManyLinks) flags |= FLAG.tooManyLinks;
+  return {
+    flags,
+    title: markup.title ? detached(markup.title) : undefined,
+    links: [],
+    spellings: undefined,
+    canonical: undefined,
+    redirect: undefined,
+    fingerprint: 0,
+    dates: modifiedDates(markup),
+    shapes: undefined,
+    content: undefined,
+    extras: undefined,
+    tooLarge: undefined,
+  };
+}
+
+function fingerprintOf({ text, links, images, embeds }: Markup): number {
+  return feed(text.hash, passageOf([...links.keys(), ...images, ...embeds].join(''))).value;
+}
+
+function readRestrictions({ source, markup, facts }: Reading): void {
+  const lines = markup.metas.filter(({ name }) => isHeeded(name)).map(({ content }) => content);
+  if (!lines.length && !source.signals) return;
+  const meta = restrictionsOf(lines);
+  const header = restrictionsOf(source.signals?.robots ?? []);
+  if (meta.noindex) facts.flags |= FLAG.metaNoindex;
+  if (meta.nofollow) facts.flags |= FLAG.metaNofollow;
+  if (header.noindex) facts.flags |= FLAG.headerNoindex;
+  if (header.nofollow) facts.flags |= FLAG.headerNofollow;
+}
+
+function readRefresh({ source, markup, links, headerLinks, facts }: Reading): void {
+  for (const { href, isRedirect, inHeader } of refreshesOf(source.signals?.refresh ?? [], markup.refreshes)) {
+    const target = (inHeader ? headerLinks : links).key(href);
+    if (target === undefined || target === source.key) continue;
+    if (isRedirect) facts.redirect = target;
+    else links.found[LINK.plain].push(target);
+  }
+}
+
+/** Reads canonicals, alternates and next and previous pages. Returns the alternates. */
+function readRelations({ source, markup, links, headerLinks, facts }: Reading): NonNullable<Extras['alternates']> {
+  const canonicals = markup.canonicals.filter((href) => href.trim()).map((href) => links.key(href));
+  const alternates = markup.alternates.map(({ hreflang, href }) => ({ hreflang, key: links.key(href) }));
+  for (const { href, rels, hreflang } of source.signals ? parseLinkHeader(source.signals.link) : []) {
+    const key = headerLinks.key(href);
+    if (rels.includes('canonical') && !hreflang) canonicals.push(key);
+    if (rels.includes('alternate') && hreflang) alternates.push({ hreflang, key });
+    if (key && (rels.includes('next') || rels.includes('prev'))) links.found[LINK.plain].push(key);
+  }
+  // Google ignores canonicals that disagree.
+  if (canonicals.every((key) => key !== undefined && key === canonicals[0])) facts.canonical = canonicals[0];
+  else facts.flags |= FLAG.badCanonical;
+  const usable = alternates.flatMap(({ hreflang, key }) => (key ? [{ hreflang: hreflang.trim(), key }] : []));
+  for (const { key } of usable) links.found[LINK.plain].push(key);
+  return usable;
+}
+
+function extrasOf({ markup, links }: Reading, alternates: NonNullable<Extras['alternates']>): Extras | undefined {
+  const images = [...new Set(markup.images.flatMap((src) => links.key(src) ?? []))];
+  const videos = videosOf(markup).map((video) => ({
+    ...video,
+    thumbnailUrl: links.key(video.thumbnailUrl),
+    contentUrl: links.key(video.contentUrl),
+    playerUrl: links.key(video.playerUrl),
+  }));
+  const present = Object.entries({ alternates, images, videos }).filter(([, list]) => list.length);
+  return present.length ? Object.fromEntries(present) : undefined;
+}

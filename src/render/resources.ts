@@ -1,0 +1,136 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type Headers,
+  type HttpRequest,
+  type HttpResponse,
+  header,
+  isUnanswered,
+  type Transport,
+} from '../http/message.js';
+import { documentType, type Fulfilment, fulfilmentOf, readableCookies } from './fulfilment.js';
+
+/** A request that a page makes. */
+export interface PageRequest {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body?: Buffer;
+  /** Whether it is for a script or a style sheet, which is the same on every page. */
+  isCode: boolean;
+}
+
+/** The site's own path for a URL under one of its other names, such as its public one. */
+export type Localise = (url: URL, origin: string) => string | undefined;
+
+const MAX_CACHED_BYTES = 64 * 1024 * 1024;
+const MAX_SHARED_COOKIES = 100;
+const FIRST_RETRY_MS = 250;
+/** These describe the connection, or would have the server skip a body that the browser does not hold. */
+const NOT_FORWARDED = /^(host|connection|content-length|accept-encoding|user-agent|if-none-match|if-modified-since)$/;
+
+function forwarded(headers: Record<string, string>): Record<string, string> {
+  const named = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value] as const);
+  return Object.fromEntries(named.filter(([name]) => !NOT_FORWARDED.test(name)));
+}
+
+/** The browser takes the site's other names for other origins, and needs leave to read from them. */
+function corsLeave(site: string, asked: Record<string, string>): Headers {
+  return {
+    'access-control-allow-origin': site,
+    'access-control-allow-credentials': 'true',
+    'access-control-allow-methods': asked['access-control-request-method'],
+    'access-control-allow-headers': asked['access-control-request-headers'],
+  };
+}
+
+/**
+ * Fetches what pages ask for. The browser has no network of its own, so the proxy, `--resolve` and the
+ * rule that credentials go only to the site hold for scripts and data exactly as they do for pages.
+ * Redirects go back to the browser, which asks again: only so do CORS and a module's base URL come out right.
+ */
+export class Resources {
+  readonly #transport: Transport;
+  readonly #localise: Localise;
+  readonly #retries: number;
+  readonly #cache = new Map<string, Fulfilment>();
+  /** By name. A site sets a cookie such as a CSRF token once, and the scripts of every tab need it. */
+  readonly #cookies = new Map<string, string>();
+  #cachedBytes = 0;
+
+  constructor(transport: Transport, localise: Localise, retries: number) {
+    this.#transport = transport;
+    this.#localise = localise;
+    this.#retries = retries;
+  }
+
+  /** A page that has been fetched already. */
+  document(response: HttpResponse): Fulfilment {
+    this.#shareCookies(response);
+    const stated = { 'content-type': documentType(response), 'set-cookie': [...this.#cookies.values()] };
+    return fulfilmentOf({ ...response, headers: { ...response.headers, ...stated } });
+  }
+
+  /** Undefined when no answer came. */
+  async fetch(request: PageRequest, site: string, signal: AbortSignal): Promise<Fulfilment | undefined> {
+    const cached = request.isCode ? this.#cache.get(request.url) : undefined;
+    if (cached) return cached;
+    const response = await this.#ask(request, site, signal);
+    if (response.failure) return undefined;
+    const fulfilment = fulfilmentOf(response);
+    const mayKeep = response.status === 200 && !header(response.headers, 'cache-control')?.includes('no-store');
+    if (request.isCode && mayKeep && this.#cachedBytes < MAX_CACHED_BYTES) {
+      this.#cachedBytes += fulfilment.body.length;
+      this.#cache.set(request.url, fulfilment);
+    }
+    return fulfilment;
+  }
+
+  async #ask(request: PageRequest, site: string, signal: AbortSignal): Promise<HttpResponse> {
+    const url = new URL(request.url);
+    const headers = forwarded(request.headers);
+    const { method, body } = request;
+    const path = url.pathname + url.search;
+    const plain: HttpRequest = { origin: url.origin, path, method, headers, body, signal, read: 'all' };
+    if (url.origin === site) return this.#askSite(plain);
+    const local = this.#localise(url, site);
+    if (local === undefined) {
+      // Cookies do not tell ports apart, and the site's must not reach another service on its host.
+      if (url.hostname === new URL(site).hostname) delete headers.cookie;
+      return this.#persist({ ...plain, anonymous: true }, 0);
+    }
+    const leave = corsLeave(site, headers);
+    if (leave['access-control-allow-methods'])
+      return { status: 204, headers: leave, bytes: 0, setsCookie: false, sentAt: Date.now() };
+    const response = await this.#askSite({ ...plain, origin: site, path: local });
+    return { ...response, headers: { ...response.headers, ...leave } };
+  }
+
+  async #askSite(request: HttpRequest): Promise<HttpResponse> {
+    const response = await this.#persist(request, this.#retries);
+    this.#shareCookies(response);
+    return response;
+  }
+
+  /** An app shows an error, often its not-found view, for data that failed once. Only a GET is safe to repeat. */
+  async #persist(request: HttpRequest, retries: number): Promise<HttpResponse> {
+    let response = await this.#transport.send(request);
+    const mayRepeat = (): boolean => request.method === 'GET' && isUnanswered(response) && !request.signal?.aborted;
+    // A stale keep-alive socket, or a reply that needs the other parser, is no fault of the server.
+    if (mayRepeat() && /^(reset|dialect)$/.test(response.failure?.kind ?? ''))
+      response = await this.#transport.send(request);
+    for (let failures = 0; failures < retries && mayRepeat(); failures++) {
+      await sleep(FIRST_RETRY_MS * 2 ** failures, undefined, { signal: request.signal });
+      response = await this.#transport.send(request);
+    }
+    return response;
+  }
+
+  #shareCookies(response: HttpResponse): void {
+    for (const line of readableCookies(response)) {
+      const name = line.replace(/=.*/s, '');
+      this.#cookies.delete(name);
+      this.#cookies.set(name, line);
+    }
+    for (const name of this.#cookies.keys()) if (this.#cookies.size > MAX_SHARED_COOKIES) this.#cookies.delete(name);
+  }
+}

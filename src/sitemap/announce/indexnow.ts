@@ -1,0 +1,168 @@
+import { randomBytes } from 'node:crypto';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileError, SitewalkError } from '../../errors.js';
+import { ifPresent, replaceFile } from '../files.js';
+import { isWebUrl, legalUrl, rootOf, URL_ADVICE } from '../loc.js';
+import { folderUrlOf, quoted } from '../protocol.js';
+import type { Download } from '../read/source.js';
+
+const INDEXNOW_ENDPOINT = 'https://api.indexnow.org/indexnow';
+const BATCH_URLS = 10_000;
+const KEY = /^[a-z\d-]{8,128}$/i;
+
+/** Sends a JSON body. It throws a SitewalkError when there is no answer. */
+export type Post = (url: string, json: string) => Promise<{ status: number }>;
+
+export interface KeyFile {
+  key: string;
+  path: string;
+  /** A new file is not online yet: deploy it before submitting. */
+  created: boolean;
+}
+
+export interface SubmitOptions {
+  key: string;
+  /** The key file's URL. Default: `/<key>.txt` on the URLs' site. In a folder, it covers only that folder. */
+  keyLocation?: string;
+  /** Default: the endpoint that all participating engines share. */
+  endpoint?: string;
+  /** Checks and counts the URLs, and makes no request. */
+  dryRun?: boolean;
+  post: Post;
+  /** If given, the key file is fetched first, and nothing is sent unless it is online. */
+  download?: Download;
+}
+
+export interface SubmittedBatch {
+  urls: number;
+  /** Null in a dry run. */
+  status: number | null;
+  accepted: boolean;
+  explanation: string;
+}
+
+export interface SubmitResult {
+  endpoint: string;
+  /** Where the engines look for the key. Null when there was nothing to send. */
+  keyUrl: string | null;
+  /** How many distinct URLs there were to send. */
+  urls: number;
+  /** How many of them were accepted. Sending stops at the first batch that is not. */
+  accepted: number;
+  batches: SubmittedBatch[];
+}
+
+/** The key file in a folder: one named `<key>.txt` that holds its own key. */
+export async function findKeyFile(folder: string): Promise<KeyFile | undefined> {
+  const names = await ifPresent(readdir(folder)).catch((error) => {
+    throw fileError('read', folder, error);
+  });
+  for (const name of names?.sort() ?? []) {
+    const key = name.slice(0, -'.txt'.length);
+    if (!name.endsWith('.txt') || !KEY.test(key)) continue;
+    const path = join(folder, name);
+    if ((await readFile(path, 'utf8').catch(() => '')).trim() === key) return { key, path, created: false };
+  }
+  return undefined;
+}
+
+/** Finds the key file in the folder that is served as the site's root, or makes one there. */
+export async function ensureKeyFile(folder: string): Promise<KeyFile> {
+  const found = await findKeyFile(folder);
+  if (found) return found;
+  const key = randomBytes(16).toString('hex');
+  const path = join(folder, `${key}.txt`);
+  await replaceFile(path, [key]);
+  return { key, path, created: true };
+}
+
+/** Tells IndexNow about added, changed or deleted URLs of one host. All are checked before any is sent. */
+export async function submitUrls(
+  source: Iterable<string> | AsyncIterable<string>,
+  options: SubmitOptions,
+): Promise<SubmitResult> {
+  const { key, endpoint = INDEXNOW_ENDPOINT, dryRun, post, download } = options;
+  const keyLocation = checkOptions({ ...options, endpoint });
+  const urls = await collectUrls(source, keyLocation);
+  if (urls.length === 0) return { endpoint, keyUrl: null, urls: 0, accepted: 0, batches: [] };
+  const keyUrl = keyLocation ?? `${rootOf(urls[0])}${key}.txt`;
+  if (download && !dryRun) await confirmKeyOnline(keyUrl, key, download);
+
+  const result: SubmitResult = { endpoint, keyUrl, urls: urls.length, accepted: 0, batches: [] };
+  for (let start = 0; start < urls.length; start += BATCH_URLS) {
+    const urlList = urls.slice(start, start + BATCH_URLS);
+    const body = { host: new URL(keyUrl).host, key, keyLocation, urlList };
+    const status = dryRun ? null : (await post(endpoint, JSON.stringify(body))).status;
+    const accepted = status === 200 || status === 202;
+    result.batches.push({ urls: urlList.length, status, accepted, explanation: explain(status, keyUrl) });
+    if (accepted) result.accepted += urlList.length;
+    else if (!dryRun) break;
+  }
+  return result;
+}
+
+/** Returns the key's location as it is sent. */
+function checkOptions({ key, keyLocation, endpoint }: SubmitOptions & { endpoint: string }): string | undefined {
+  if (typeof key !== 'string' || !KEY.test(key)) {
+    throw new SitewalkError('usage', 'That is not an IndexNow key; use 8 to 128 letters, digits and hyphens.');
+  }
+  for (const url of keyLocation === undefined ? [endpoint] : [endpoint, keyLocation]) {
+    if (!isWebUrl(url) || !legalUrl(url)) throw new SitewalkError('usage', `Cannot use ${quoted(url)}; ${URL_ADVICE}.`);
+  }
+  return legalUrl(keyLocation);
+}
+
+async function collectUrls(source: Iterable<string> | AsyncIterable<string>, keyLocation?: string): Promise<string[]> {
+  // http and https may mix.
+  const withoutScheme = (url: string) => url.slice(url.indexOf('//') + 2);
+  const urls = new Set<string>();
+  let scope = keyLocation && withoutScheme(folderUrlOf(keyLocation));
+  for await (const written of source) {
+    const url = legalUrl(written);
+    if (!url) throw new SitewalkError('input', `Cannot submit ${quoted(written)}; ${URL_ADVICE}.`);
+    scope ??= withoutScheme(rootOf(url));
+    if (!withoutScheme(url).startsWith(scope)) {
+      throw new SitewalkError(
+        'input',
+        `Cannot submit ${quoted(url)}: the key covers only ${scope}; submit it separately.`,
+      );
+    }
+    urls.add(url);
+  }
+  return [...urls];
+}
+
+async function confirmKeyOnline(keyUrl: string, key: string, download: Download): Promise<void> {
+  const remedy = 'deploy the key file, then submit again';
+  const body = await download(keyUrl).catch((cause) => {
+    if (!(cause instanceof SitewalkError) || cause.code === 'interrupted') throw cause;
+    throw new SitewalkError('refused', `The key file cannot be fetched from ${keyUrl}; ${remedy}.`, { cause });
+  });
+  if (new TextDecoder().decode(body).trim() !== key) {
+    throw new SitewalkError('refused', `${keyUrl} does not hold the key; ${remedy}.`);
+  }
+}
+
+function explain(status: number | null, keyUrl: string): string {
+  switch (status) {
+    case null:
+      return 'Not sent, as this is a dry run.';
+    case 200:
+      return 'Received.';
+    case 202:
+      return `Received; the key is still to be checked, so keep ${keyUrl} online.`;
+    case 400:
+      return 'The endpoint found the request malformed; check that it is an IndexNow endpoint.';
+    case 403:
+      return `The key was not found, or did not match; deploy the key file so that ${keyUrl} serves it.`;
+    case 422:
+      return "The URLs are not on the key's host, or the key is badly formed; check both.";
+    case 429:
+      return 'Too many submissions; wait, and then send only the URLs that changed.';
+    default:
+      return status >= 500
+        ? 'The endpoint failed; try again later.'
+        : 'IndexNow does not define this answer; check the endpoint.';
+  }
+}

@@ -1,0 +1,146 @@
+import { pipeline } from 'node:stream';
+import { CsvError, type Options, parse } from 'csv-parse';
+import { parse as parseAtOnce } from 'csv-parse/sync';
+import { SitewalkError } from '../../errors.js';
+import { counted, grouped } from '../../words.js';
+import { isListable } from '../loc.js';
+import { quoted } from '../protocol.js';
+import { peek } from './source.js';
+
+type Row = string[];
+
+/** Where a table keeps its URLs. */
+interface Layout {
+  delimiter: string;
+  column: number;
+  /** How many rows come before the first URL: titles, blanks and the header. */
+  start: number;
+  /** How many rows of the sample have a URL in that column. */
+  urls: number;
+  header?: Row;
+  /** Whether most of those rows have several cells. */
+  isWide: boolean;
+  /** Whether another column could just as well be the one. */
+  isGuess: boolean;
+}
+
+const SAMPLE_LENGTH = 1 << 16;
+const BATCH_ROWS = 2000;
+/** A tab is never part of a URL, so a plain list reads as a table with tabs and one column. */
+const DELIMITERS = ['\t', ';', ',', '|'];
+const CSV_OPTIONS: Options = {
+  record_delimiter: ['\r\n', '\n', '\r'],
+  relax_column_count: true,
+  relax_quotes: true,
+  max_record_size: 1 << 20,
+};
+/** What Search Console, Analytics, Screaming Frog and their like call the column of pages. */
+const PAGE_HEADING =
+  /^(?:(?:top|landing|full|page) )?(?:urls?|uri|address|pages?|path|loc|location|link|permalink)(?: (?:and|\+) .*)?$/i;
+const URL_WITHOUT_SCHEME = /^(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?\//i;
+
+const isUrlCell = (cell = ''): boolean => isListable(cell.trim()) || URL_WITHOUT_SCHEME.test(cell.trim());
+const filledCells = (row: Row): number => row.filter((cell) => cell.trim() !== '').length;
+
+/** The cells of a list's or table's column of URLs, from the first URL on, in batches. */
+export async function* readTable(
+  text: AsyncIterable<string>,
+  location: string,
+  report: (problem: string) => void,
+): AsyncGenerator<string[]> {
+  let sample = '';
+  const { all } = await peek(text, (chunk) => {
+    sample += chunk;
+    return sample.length > SAMPLE_LENGTH;
+  });
+  const layout = findLayout(sample.slice(0, 2 * SAMPLE_LENGTH), /\.csv(\.gz)?$/i.test(location));
+  if (!layout || sample.includes('\0')) {
+    // Leaving the loop closes the file.
+    for await (const _ of all) break;
+    if (sample.includes('\0')) report('This is a workbook or another binary file; save it as CSV in UTF-8');
+    return;
+  }
+  if (layout.isGuess) {
+    const name = layout.header ? quoted(layout.header[layout.column]) : layout.column + 1;
+    report(`Several columns hold URLs, and column ${name} was read; to choose another, give it the heading URL`);
+  }
+  try {
+    const parser = parse({ ...CSV_OPTIONS, delimiter: layout.delimiter });
+    yield* readColumn(
+      pipeline(all, parser, () => {}),
+      layout,
+      report,
+    );
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const row = grouped(Number(error.records) + 1);
+    throw new SitewalkError('input', `${location}: Row ${row} never ends; close its quotation marks.`, {
+      cause: error,
+    });
+  }
+}
+
+async function* readColumn(rows: AsyncIterable<Row>, layout: Layout, report: (problem: string) => void) {
+  const { header = [] } = layout;
+  const width = header.length > 1 ? header.length : Number.POSITIVE_INFINITY;
+  const tooWide = { count: 0, firstRow: 0 };
+  let cells: string[] = [];
+  let number = 0;
+  for await (const row of rows) {
+    if (++number <= layout.start) continue;
+    if (row.length > width && filledCells(row.slice(width)) > 0 && tooWide.count++ === 0) tooWide.firstRow = number;
+    // A row that ends before the column is passed on whole, to be reported if it holds no URL.
+    cells.push(row[layout.column] ?? row.join(layout.delimiter).replace(/^[\s,;|]+$/, ''));
+    if (cells.length < BATCH_ROWS) continue;
+    yield cells;
+    cells = [];
+  }
+  yield cells;
+  if (tooWide.count === 0) return;
+  report(
+    `Found ${counted(tooWide.count, 'row')} with more cells than the header, first row ${grouped(tooWide.firstRow)}, ` +
+      `so a URL may be cut short; put quotation marks round values that hold ${quoted(layout.delimiter)}`,
+  );
+}
+
+/** URLs may hold commas and semicolons, so it takes a header, a column before them or a .csv name to split there. */
+function findLayout(sample: string, isNamedCsv: boolean): Layout | undefined {
+  const layouts = DELIMITERS.map((delimiter) => layoutWith(delimiter, sample));
+  const tables = layouts.filter((layout): layout is Layout => layout?.isWide === true);
+  const mostUrls = Math.max(...layouts.map((layout) => layout?.urls ?? 0));
+  const likely = tables.filter(({ urls }) => urls * 2 >= mostUrls);
+  return (
+    likely.find(({ header }) => header && header.length > 1) ??
+    likely.find(({ delimiter, column }) => delimiter === '\t' || column > 0) ??
+    likely.find(({ header }) => isNamedCsv && !PAGE_HEADING.test(header?.[0].trim() ?? '')) ??
+    layouts[0] ??
+    tables[0]
+  );
+}
+
+function layoutWith(delimiter: string, sample: string): Layout | undefined {
+  // The sample may end inside a quoted cell.
+  const rows: Row[] = parseAtOnce(sample, { ...CSV_OPTIONS, delimiter, skip_records_with_error: true });
+  const urlCounts = new Map<number, number>();
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) {
+      if (isUrlCell(cell)) urlCounts.set(column, (urlCounts.get(column) ?? 0) + 1);
+    }
+  }
+  if (urlCounts.size === 0) return undefined;
+  const columns = [...urlCounts].sort(([a, urlsInA], [b, urlsInB]) => urlsInB - urlsInA || a - b);
+  const [fullest, mostUrls] = columns[0];
+  const rivals = columns.filter(([, urls]) => urls * 2 > mostUrls).map(([column]) => column);
+
+  // A title may name the site, so the header is looked for by name before it is by place.
+  const namesPages = (row: Row) => (column: number) => PAGE_HEADING.test(row[column]?.trim() ?? '');
+  const named = rows.findIndex((row) => rivals.some(namesPages(row)) && !row.some((cell) => isUrlCell(cell)));
+  const firstUrl = rows.findIndex((row) => isUrlCell(row[fullest]));
+  const isNamed = named >= 0 && rows.slice(0, named).filter((row) => isUrlCell(row[fullest])).length <= 1;
+  const column = isNamed ? Math.min(...rivals.filter(namesPages(rows[named]))) : fullest;
+  const start = isNamed ? named + 1 : firstUrl;
+  const header = rows.slice(0, start).findLast((row) => filledCells(row) > 0 && !row[0].startsWith('#'));
+  const urlRows = rows.slice(start).filter((row) => isUrlCell(row[column]));
+  const isWide = urlRows.filter((row) => row.length > 1).length * 2 > urlRows.length;
+  return { delimiter, column, start, urls: urlRows.length, header, isWide, isGuess: !isNamed && rivals.length > 1 };
+}

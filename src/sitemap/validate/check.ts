@@ -1,0 +1,185 @@
+import { SitewalkError } from '../../errors.js';
+import { grouped } from '../../words.js';
+import { isWebUrl, legalUrl, rootOf } from '../loc.js';
+import { folderUrlOf, MAX_FILE_BYTES, MAX_FILE_ENTRIES, quoted } from '../protocol.js';
+import { ChildLocator, ContentError, type Download, detectXml, readBytes, readLines } from '../read/source.js';
+import { readXml } from '../read/xml-reader.js';
+import { error, Findings, type Problem, type Report, warning } from './problems.js';
+import { Validator } from './validator.js';
+import { location as checkLocation, trimmed } from './values.js';
+
+export type { Problem };
+
+export interface CheckOptions {
+  /** Fetches the source when it is a URL, and those of an index's sitemaps that do not lie beside it. */
+  download?: Download;
+  /** Called once for each distinct http(s) page URL, on whichever host. */
+  onUrl?: (url: string, file: string, line: number) => void;
+}
+
+export interface CheckResult {
+  /** How many files were read, an index included. */
+  files: number;
+  /** How many page entries they hold. */
+  urls: number;
+  errors: number;
+  warnings: number;
+  /** The first few problems of each kind. The counts above include them all. */
+  problems: Problem[];
+}
+
+/** A file as it is being read. */
+interface Reading {
+  location: string;
+  report: Report;
+  /** The URL of the folder that it is served from, where that is known. */
+  folder: string | undefined;
+  entries: number;
+  /** The line that reading has reached. */
+  line: number;
+  isIndex: boolean;
+  children: { url: string; line: number }[];
+}
+
+/** A Set holds 2^24 values; past this many URLs, duplicates are looked for afresh. */
+const MAX_REMEMBERED_URLS = 5_000_000;
+const NOT_UTF8 = 'The text is not UTF-8; save the file in that encoding';
+
+/** Validates a sitemap (XML or text, gzipped or not), or an index and its sitemaps. It throws only if `source` cannot be read. */
+export async function checkSitemap(source: string, options: CheckOptions = {}): Promise<CheckResult> {
+  return new Check(options).run(source);
+}
+
+class Check {
+  readonly #options: CheckOptions;
+  readonly #findings = new Findings();
+  readonly #seenPages = new Set<string>();
+  readonly #seenSitemaps = new Set<string>();
+  /** The site: where the source is served, or else where its first URL points. */
+  #root: string | undefined;
+  #files = 0;
+  #urls = 0;
+
+  constructor(options: CheckOptions) {
+    this.#options = options;
+  }
+
+  async run(source: string): Promise<CheckResult> {
+    const url = isWebUrl(source) ? URL.parse(source) : undefined;
+    if (url) this.#root = `${url.origin}/`;
+    const { children, report } = await this.#read(source, url ? url.origin + url.pathname : undefined);
+    const locator = new ChildLocator(source);
+    for (const { url, line } of children) await this.#readChild(url, await locator.locate(url), report, line);
+    const { errors, warnings, problems } = this.#findings;
+    return { files: this.#files, urls: this.#urls, errors, warnings, problems };
+  }
+
+  async #readChild(url: string, location: string, report: Report, line: number): Promise<void> {
+    if (isWebUrl(location) && !this.#options.download) {
+      return report(warning('unreadable', `${quoted(url)} is not beside the index, and was not checked`), line);
+    }
+    try {
+      const { isIndex } = await this.#read(location, url);
+      if (isIndex)
+        report(error('nested-index', `${quoted(url)} is itself an index; list its sitemaps here instead`), line);
+    } catch (failure) {
+      if (!(failure instanceof SitewalkError) || failure.code === 'interrupted') throw failure;
+      report(error('unreadable', failure.message.replace(/\.$/, '')), line);
+    }
+  }
+
+  async #read(location: string, url: string | undefined): Promise<Reading> {
+    const report = this.#findings.reporterFor(location);
+    const folder = url && folderUrlOf(url);
+    const file: Reading = { location, report, folder, entries: 0, line: 1, isIndex: false, children: [] };
+    try {
+      const { isXml, text } = await detectXml(
+        decodeUtf8(readBytes(location, MAX_FILE_BYTES, this.#options.download), report),
+      );
+      await (isXml ? this.#readXml(text, file) : this.#readText(text, file));
+    } catch (failure) {
+      if (failure instanceof NotText) report(error('encoding', NOT_UTF8), 1);
+      else if (failure instanceof ContentError) report(error(failure.kind, failure.problem), file.line);
+      else throw failure;
+    }
+    this.#files++;
+    return file;
+  }
+
+  async #readXml(text: AsyncIterable<string>, file: Reading): Promise<void> {
+    const validator = new Validator(file.report, (url, line) => {
+      file.isIndex = validator.isIndex;
+      this.#addEntry(url, line, file);
+    });
+    for await (const _ of readXml(text, validator)) if (validator.isForeign) break;
+  }
+
+  async #readText(text: AsyncIterable<string>, file: Reading): Promise<void> {
+    let line = 0;
+    for await (const lines of readLines(text)) {
+      for (const written of lines) {
+        line++;
+        const url = trimmed(written);
+        if (url === '') continue;
+        const finding = checkLocation(url, 'The line');
+        if (finding) file.report(finding, line);
+        this.#addEntry(url, line, file);
+      }
+    }
+    if (file.entries === 0) file.report(error('missing', 'The file lists no URLs; add at least one'), 1);
+  }
+
+  #addEntry(written: string, line: number, file: Reading): void {
+    const { report, folder, isIndex } = file;
+    file.line = line;
+    if (!isIndex) this.#urls++;
+    if (++file.entries === MAX_FILE_ENTRIES + 1) {
+      report(error('too-many', `The file has over ${grouped(MAX_FILE_ENTRIES)} entries; split it`), line);
+    }
+    const url = legalUrl(written, this.#root);
+    if (url === undefined) {
+      if (/^https?:\/\/[^/?#]*@/i.test(written))
+        report(error('url', `${quoted(written)} holds credentials; remove them`), line);
+      return;
+    }
+    this.#root ??= rootOf(url);
+    if (!url.startsWith(this.#root)) {
+      report(
+        error('foreign-host', `${quoted(url)} is not on ${this.#root}; a sitemap covers one scheme and host`),
+        line,
+      );
+    } else if (folder?.startsWith(this.#root) && !url.startsWith(folder)) {
+      report(warning('folder', `${quoted(url)} is outside ${folder}; serve this file from a folder above it`), line);
+    }
+    const seen = isIndex ? this.#seenSitemaps : this.#seenPages;
+    if (seen.size === MAX_REMEMBERED_URLS) seen.clear();
+    // A slice of the file's text would keep all of that text in memory.
+    const copy = Buffer.from(url, 'latin1').toString('latin1');
+    if (seen.size === seen.add(copy).size)
+      report(warning('duplicate', `${quoted(url)} is listed again; keep one`), line);
+    else if (!isIndex) this.#options.onUrl?.(copy, file.location, line);
+    else if (file.entries <= MAX_FILE_ENTRIES) file.children.push({ url: copy, line });
+  }
+}
+
+/** UTF-16 or binary data, of which nothing can be read. */
+class NotText extends Error {}
+
+/** Decodes as a search engine does, and reports the first line with bytes that are not UTF-8. */
+async function* decodeUtf8(bytes: AsyncIterable<Uint8Array>, report: Report): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let line = 1;
+  let isSound = true;
+  const inspect = (text: string) => {
+    if (!isSound) return text;
+    const damage = text.indexOf('\uFFFD');
+    if (line === 1 && text.slice(0, 8).includes('\0')) throw new NotText();
+    const end = damage < 0 ? text.length : damage;
+    for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) line++;
+    isSound = damage < 0;
+    if (!isSound) report(error('encoding', NOT_UTF8), line);
+    return text;
+  };
+  for await (const chunk of bytes) yield inspect(decoder.decode(chunk, { stream: true }));
+  yield inspect(decoder.decode());
+}

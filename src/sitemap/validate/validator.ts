@@ -1,0 +1,201 @@
+import { grouped } from '../../words.js';
+import { EXTENSION_NAMESPACES, quoted, SITEMAP_NAMESPACE } from '../protocol.js';
+import { rootProblem } from '../read/xml-entries.js';
+import { attributeText, type Tag, type XmlFault, type XmlListener } from '../read/xml-reader.js';
+import { error, type Finding, type Report, warning } from './problems.js';
+import { type ElementRule, EXTENSIONS, INDEX, URLSET } from './schema.js';
+import { trimmed } from './values.js';
+
+/** An open element. */
+interface Frame {
+  tag: Tag;
+  line: number;
+  /** Undefined inside an element that was not recognised. */
+  rule: ElementRule | undefined;
+  text: string;
+  /** The place in the rule's order of the latest child, and that child's name. */
+  place: number;
+  latest: string;
+  /** One bit for each of the rule's children that has occurred. */
+  seen: number;
+  /** How often each child that may repeat only so many times has occurred. */
+  counts: Map<ElementRule, number> | undefined;
+}
+
+const XMLNS = 'http://www.w3.org/2000/xmlns/';
+const SCHEMA_INSTANCE = 'http://www.w3.org/2001/XMLSchema-instance';
+const SCHEMA_HINTS = ['schemaLocation', 'noNamespaceSchemaLocation'];
+const NAMESPACES_BY_PREFIX = new Map<string, string>(Object.entries(EXTENSION_NAMESPACES));
+const LOCATION_DEPTH = 2;
+
+const shown = ({ name }: { name: string }): string => `<${name.length > 60 ? `${name.slice(0, 60)}…` : name}>`;
+const childName = ({ prefix }: Tag, name: string): string => `<${prefix && `${prefix}:`}${name}>`;
+
+/** Holds one XML file to the schema as it is parsed. */
+export class Validator implements XmlListener {
+  isIndex = false;
+  /** Whether the root is not a sitemap's, so that nothing else is worth saying. */
+  isForeign = false;
+  readonly #report: Report;
+  readonly #onLocation: (url: string, line: number) => void;
+  readonly #stack: Frame[] = [];
+  readonly #unknownNamespaces = new Set<string>();
+
+  constructor(report: Report, onLocation: (url: string, line: number) => void) {
+    this.#report = report;
+    this.#onLocation = onLocation;
+  }
+
+  open(tag: Tag, line: number): void {
+    const parent = this.#stack.at(-1);
+    const rule = parent ? parent.rule && this.#childRule(parent, parent.rule, tag, line) : this.#rootRule(tag, line);
+    if (rule) this.#checkAttributes(rule, tag, line);
+    this.#stack.push({ tag, line, rule, text: '', place: -1, latest: '', seen: 0, counts: undefined });
+  }
+
+  text(text: string, line: number, isCdata: boolean): void {
+    const frame = this.#stack.at(-1);
+    if (!frame?.rule) return;
+    if (frame.rule.value) frame.text += text;
+    else if (isCdata || frame.rule.children.length === 0 || trimmed(text) !== '') {
+      this.#report(error('stray-text', `${shown(frame.tag)} holds the text ${quoted(trimmed(text))}; remove it`), line);
+    }
+  }
+
+  close(): void {
+    const frame = this.#stack.pop();
+    if (!frame?.rule) return;
+    const { tag, rule, text, line } = frame;
+    if (!rule.value) this.#checkComplete(frame, rule);
+    const finding = rule.value?.(text, shown(tag));
+    if (finding) this.#report(finding, line);
+    if (rule.name === 'loc' && this.#stack.length === LOCATION_DEPTH && tag.uri === this.#stack[0].tag.uri) {
+      this.#onLocation(trimmed(text), line);
+    }
+  }
+
+  fault({ code, message, line }: XmlFault): void {
+    if (!this.isForeign) this.#report(error(code, message), line);
+  }
+
+  #rootRule(tag: Tag, line: number): ElementRule | undefined {
+    const problem = rootProblem(tag);
+    if (problem) {
+      this.isForeign = true;
+      return void this.#report(error('root', problem), line);
+    }
+    if (tag.uri !== SITEMAP_NAMESPACE) this.#report(wrongNamespace(tag, SITEMAP_NAMESPACE), line);
+    this.isIndex = tag.local === INDEX.name;
+    return this.isIndex ? INDEX : URLSET;
+  }
+
+  #childRule(parent: Frame, { children, extensions }: ElementRule, tag: Tag, line: number): ElementRule | undefined {
+    if (tag.uri !== parent.tag.uri && extensions) {
+      this.#checkOrder(parent, extensions === 'first' ? -1 : children.length, tag, line);
+      const rule = this.#extensionRule(tag, line);
+      if (rule && extensions === 'last') this.#count(parent, rule, tag, line);
+      return rule;
+    }
+    const place = tag.uri === parent.tag.uri ? children.findIndex(({ name }) => name === tag.local) : -1;
+    if (place < 0) {
+      const allowed = children.map(({ name }) => childName(parent.tag, name)).join(', ');
+      const advice = allowed ? `it takes ${allowed}` : 'remove it, or write its < as &lt;';
+      return void this.#report(
+        error('unknown-tag', `${shown(tag)} does not belong in ${shown(parent.tag)}; ${advice}`),
+        line,
+      );
+    }
+    const rule = children[place];
+    if (rule.max === 1 && parent.seen & (1 << place)) this.#report(tooMany(parent.tag, tag, 1), line);
+    else this.#checkOrder(parent, place, tag, line);
+    if (rule.max > 1) this.#count(parent, rule, tag, line);
+    parent.seen |= 1 << place;
+    return rule;
+  }
+
+  #extensionRule(tag: Tag, line: number): ElementRule | undefined {
+    const rule = EXTENSIONS.get(tag.uri);
+    if (rule?.name === tag.local) return rule;
+    if (rule) {
+      this.#report(error('unknown-tag', `${shown(tag)} cannot stand here; use ${childName(tag, rule.name)}`), line);
+    } else if (!this.#unknownNamespaces.has(tag.uri)) {
+      this.#unknownNamespaces.add(tag.uri);
+      const meant = intendedNamespace(tag);
+      const unchecked = `${shown(tag)} is in the unknown namespace ${quoted(tag.uri)}, whose elements were not checked`;
+      this.#report(meant ? wrongNamespace(tag, meant) : warning('namespace', unchecked), line);
+    }
+    return undefined;
+  }
+
+  #checkOrder(parent: Frame, place: number, tag: Tag, line: number): void {
+    if (place < parent.place) {
+      this.#report(error('order', `${shown(tag)} comes after ${shown({ name: parent.latest })}; put it before`), line);
+      return;
+    }
+    parent.place = place;
+    parent.latest = tag.name;
+  }
+
+  #count(parent: Frame, rule: ElementRule, tag: Tag, line: number): void {
+    if (rule.max === Number.POSITIVE_INFINITY) return;
+    parent.counts ??= new Map();
+    const count = (parent.counts.get(rule) ?? 0) + 1;
+    parent.counts.set(rule, count);
+    if (count === rule.max + 1) this.#report(tooMany(parent.tag, tag, rule.max), line);
+  }
+
+  #checkComplete({ tag, line, seen }: Frame, { children, needsOneOf }: ElementRule): void {
+    const reportMissing = (names: string[]) => {
+      const missing = names.map((name) => childName(tag, name)).join(' or ');
+      this.#report(error('missing', `${shown(tag)} has no ${missing}; add one`), line);
+    };
+    for (let place = 0; place < children.length; place++) {
+      if (children[place].min > 0 && !(seen & (1 << place))) reportMissing([children[place].name]);
+    }
+    if (needsOneOf && !children.some(({ name }, place) => seen & (1 << place) && needsOneOf.includes(name))) {
+      reportMissing(needsOneOf);
+    }
+  }
+
+  #checkAttributes({ attributes, requiredAttributes }: ElementRule, tag: Tag, line: number): void {
+    for (const name in tag.attributes) {
+      const attribute = tag.attributes[name];
+      // The parser forgives this, and schema validators do not.
+      if (attribute.uri === XMLNS && attribute.value !== attribute.value.trim()) {
+        this.#report(
+          error('namespace', `The namespace ${quoted(attribute.value)} has spaces round it; remove them`),
+          line,
+        );
+      }
+      if (attribute.uri === XMLNS || (attribute.uri === SCHEMA_INSTANCE && SCHEMA_HINTS.includes(attribute.local)))
+        continue;
+      const finding =
+        attributes && Object.hasOwn(attributes, name)
+          ? attributes[name](attributeText(attribute), `The ${name} of ${shown(tag)}`)
+          : error('attribute', `${shown(tag)} takes no attribute ${quoted(name)}; remove it`);
+      if (finding) this.#report(finding, line);
+    }
+    for (const name of requiredAttributes ?? []) {
+      if (!tag.attributes[name])
+        this.#report(error('attribute', `${shown(tag)} has no ${name} attribute; add one`), line);
+    }
+  }
+}
+
+/** The standard namespace that an element's unknown one is a slip for. Undefined for somebody's own extension. */
+function intendedNamespace({ prefix, uri }: Tag): string | undefined {
+  const byPrefix = NAMESPACES_BY_PREFIX.get(prefix);
+  const byAddress = NAMESPACES_BY_PREFIX.get(
+    /(?:sitemap-|w3\.org\/.*)(image|video|news|xhtml)/i.exec(uri.slice(0, 100))?.[1] ?? '',
+  );
+  return byPrefix ?? byAddress ?? (uri === '' || uri.includes('sitemaps.org') ? SITEMAP_NAMESPACE : undefined);
+}
+
+function wrongNamespace(tag: Tag, expected: string): Finding {
+  const actual = tag.uri ? `the namespace ${quoted(tag.uri)}` : 'no namespace';
+  return error('namespace', `${shown(tag)} has ${actual}; use ${expected}`);
+}
+
+function tooMany(parent: Tag, child: Tag, max: number): Finding {
+  return error('too-many', `${shown(parent)} has too many ${shown(child)}; keep at most ${grouped(max)}`);
+}

@@ -1,0 +1,36 @@
+import { readdir, stat } from 'node:fs/promises';
+import { SitewalkError } from '../../errors.js';
+import { OutputName } from '../file-names.js';
+import { STDOUT } from './options.js';
+
+/** The URLs of the sitemap that is now at an output path, in batches. What is absent or unreadable gives none. */
+export async function* readPublished(output: string): AsyncGenerator<string[]> {
+  for (const path of await publishedFiles(output)) {
+    const { ListReader } = await import('../read/url-list.js');
+    try {
+      for await (const urls of new ListReader({}, 'lines').read(path)) if (urls.length > 0) yield urls;
+    } catch (error) {
+      if (!(error instanceof SitewalkError)) throw error;
+    }
+  }
+}
+
+async function publishedFiles(output: string): Promise<string[]> {
+  if (output === STDOUT) return [];
+  const names = new OutputName(output);
+  const siblings = names.isText ? await readdir(names.folder).catch(() => []) : [];
+  const partPaths = siblings.filter((name) => names.isPartName(name)).map((name) => names.pathOf(name));
+  const [main, parts] = await Promise.all([regularFiles([output]), regularFiles(partPaths.sort())]);
+  // Text files are never deleted, so one file and numbered ones can both be there. The newer form is the sitemap.
+  const current = main.length === 0 || parts.some(({ modified }) => modified > main[0].modified) ? parts : main;
+  return current.map(({ path }) => path);
+}
+
+async function regularFiles(paths: string[]): Promise<{ path: string; modified: number }[]> {
+  const files = [];
+  for (const path of paths) {
+    const stats = await stat(path).catch(() => undefined);
+    if (stats?.isFile()) files.push({ path, modified: stats.mtimeMs });
+  }
+  return files;
+}

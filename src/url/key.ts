@@ -1,0 +1,107 @@
+import { escapeIllegal, normaliseEscapes } from './escapes.js';
+import { ParameterFilter, type ParameterRules } from './parameters.js';
+
+/**
+ * A URL's identity. On the site it is the normalised path and query, `/a?b=1`; elsewhere it is the
+ * absolute URL; for a link that cannot be parsed it is `!` and the text as written.
+ */
+export type UrlKey = string;
+
+export const isOnSite = (key: UrlKey): boolean => key.startsWith('/');
+export const isMalformed = (key: UrlKey): boolean => key.startsWith('!');
+export const isWeb = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:';
+
+/** Addresses as one text, each followed by END. It crosses between threads, and is looked up, far faster than an array. */
+export type KeyList = string;
+/** No link's address holds one: the URL parser escapes it, and LinkResolver replaces it in a link that is no URL. */
+export const END = '\0';
+
+export const listOf = (siteUrls: readonly UrlKey[]): KeyList => (siteUrls.length ? siteUrls.join(END) + END : '');
+export const keysOf = (list: KeyList): UrlKey[] => list.split(END).slice(0, -1);
+
+/** The folder that holds a path: `/a/` for `/a/b?c=/d`. */
+export function folderOf(key: UrlKey): string {
+  const mark = key.indexOf('?');
+  return key.slice(0, key.lastIndexOf('/', mark < 0 ? key.length : mark) + 1);
+}
+
+/** A copy that does not keep alive the page from which the text was sliced. */
+export const detached = (text: string): string => Buffer.from(text).toString();
+
+const withoutWww = (hostname: string): string => hostname.replace(/^www\.|\.$/g, '');
+
+/** Whether two URLs differ in origin by no more than scheme and `www.`. */
+export function areTwins(a: URL, b: URL): boolean {
+  return withoutWww(a.hostname) === withoutWww(b.hostname) && a.port === b.port;
+}
+
+/** Says which URLs are the site's. Plain data, so that it can be stored and sent to a thread. */
+export interface SiteNames {
+  origin: string;
+  /** The typed folder, or `/`. */
+  folder: string;
+  /** The origins from which the start URL moved here. */
+  formerOrigins: readonly string[];
+  /** Origins that the user says mean this site. */
+  aliases: readonly string[];
+  /** The address under which `folder` will be published. It ends in a slash. */
+  publicUrl?: string;
+  parameters: ParameterRules;
+}
+
+/** Turns URLs into addresses and back. */
+export class SiteUrls {
+  readonly names: SiteNames;
+  readonly #homes: URL[];
+  readonly #public?: URL;
+  readonly #filter: ParameterFilter;
+
+  constructor(names: SiteNames) {
+    this.names = names;
+    this.#homes = [names.origin, ...names.formerOrigins, ...names.aliases].map((origin) => new URL(origin));
+    this.#public = names.publicUrl === undefined ? undefined : new URL(names.publicUrl);
+    this.#filter = new ParameterFilter(names.parameters);
+  }
+
+  of(url: URL): UrlKey {
+    const target = this.#onSite(url);
+    if (target === undefined) return url.origin + escapeIllegal(url.pathname + url.search);
+    return this.#filter.essential(normaliseEscapes(target));
+  }
+
+  /** The address of a URL or root-relative path that a user gave. */
+  ofText(text: string): UrlKey {
+    const url = URL.parse(text, text.startsWith('/') ? this.names.origin : undefined);
+    return url && isWeb(url) ? this.of(url) : `!${text}`;
+  }
+
+  /** A site URL's path and query as they were spelt, less what identifies the visitor. */
+  spelling(url: URL): string | undefined {
+    const target = this.#onSite(url);
+    return target && this.#filter.anonymous(target);
+  }
+
+  url(key: UrlKey): string {
+    if (isOnSite(key)) return this.names.origin + key;
+    return isMalformed(key) ? key.slice(1) : key;
+  }
+
+  /** The URL that goes into a sitemap. */
+  published(key: UrlKey): string {
+    const { folder } = this.names;
+    if (!this.#public || !isOnSite(key)) return this.url(key);
+    if (`${key}/` === folder) return this.#public.href;
+    return key.startsWith(folder) ? this.#public.href + key.slice(folder.length) : this.#public.origin + key;
+  }
+
+  #onSite(url: URL): string | undefined {
+    const target = url.pathname + url.search;
+    if (url.origin === this.names.origin) return target;
+    if (this.#public && areTwins(url, this.#public)) {
+      const prefix = this.#public.pathname;
+      if (`${url.pathname}/` === prefix) return this.names.folder + url.search;
+      if (target.startsWith(prefix)) return this.names.folder + target.slice(prefix.length);
+    }
+    return this.#homes.some((home) => areTwins(url, home)) ? target : undefined;
+  }
+}
