@@ -1,5 +1,6 @@
 export {
   type Change,
+  type CopyGroup,
   type Diagnosis,
   type LastmodSource,
   type Summary,
@@ -13,9 +14,8 @@ export { crawl } from './api/crawl.js';
 export type { Site, SiteWriteOptions, SiteWriteResult } from './api/site.js';
 export { type Submission, type SubmitOptions, submit } from './api/submit.js';
 export { type Explanation, why } from './api/why.js';
-export type { Progress } from './crawl/crawler.js';
 export { type ErrorCode, SitewalkError } from './errors.js';
-export type { CrawlOptions } from './options/settings.js';
+export type { CrawlOptions, Progress } from './options/settings.js';
 export type { Changefreq, SitemapEntry, Video, XmlElement } from './sitemap/entry.js';
 export type { CheckResult, Problem } from './sitemap/validate/check.js';
 export {

@@ -1,39 +1,98 @@
-import { MAX_REDIRECTS } from '../http/message.js';
-import { isReadable, type UrlId } from '../store/fetch-record.js';
-import { type Facts, NONE } from './facts.js';
-import type { Home } from './home.js';
-import type { Reach } from './reach.js';
-import { isDead, type VerdictTable } from './rulings.js';
+import { stemOf } from '../learn/url-shape.js';
+import { isReadable, NONE, type UrlId } from '../store/fetch-record.js';
+import { isOnSite } from '../url/key.js';
+import type { Crawled } from './crawled.js';
+import { isDead, type VerdictTable } from './verdict-table.js';
+
+/** A canonical that this many unrelated pages share is a template's mistake. */
+const MANY_PAGES = 3;
 
 /** The page that a canonical comes to, or why it is ignored. */
-export type Canonical = { standIn: UrlId } | { ignored: string };
+export type Canonical = { original: UrlId } | { ignored: string };
 
-/** Weighs a page's canonical. Undefined when it names none but itself. Dead URLs must have their verdicts already. */
-export function weighCanonical(
-  facts: Facts,
-  reach: Reach,
-  home: Home,
-  verdictTable: VerdictTable,
-  page: UrlId,
-): Canonical | undefined {
-  const named = facts.target[page] as UrlId;
-  if (named === NONE || named === page || !facts.policy.obeys('canonical')) return undefined;
-  const ignored = (why: string): Canonical => ({ ignored: `its canonical, ${facts.url(named)}, is ignored: ${why}` });
-  const sendsHome = (from: UrlId, to: UrlId): boolean =>
-    home.has(to) && !home.has(from) && facts.fingerprint[from] !== facts.fingerprint[to];
-  const isUsable = (id: UrlId): boolean =>
-    !isDead(verdictTable.verdict(id)) && verdictTable.verdict(id) !== 'not-a-page';
+/** Weighs the canonicals of a crawl. Dead URLs must have their verdicts already. */
+export class Canonicals {
+  readonly #crawled: Crawled;
+  readonly #verdictTable: VerdictTable;
+  /** For each URL, the pages that name it although they have content of their own. */
+  readonly #namers = new Map<UrlId, { pages: number; titles: Set<number> }>();
 
-  const first = reach.landing(named).id;
-  if (!isUsable(named) || !isUsable(first)) return ignored('it leads to no live page');
-  if (sendsHome(page, first)) return ignored('it sends different content to the home page');
-  const passed = [page];
-  for (let id = first; !passed.includes(id) && passed.length <= MAX_REDIRECTS; ) {
-    passed.push(id);
-    const onward = isReadable(reach.kind(id)) ? (facts.target[id] as UrlId) : NONE;
-    const next = onward === NONE ? id : reach.landing(onward).id;
-    if (next === id || !isUsable(next) || sendsHome(id, next)) return { standIn: id };
-    id = next;
+  constructor(crawled: Crawled, verdictTable: VerdictTable) {
+    this.#crawled = crawled;
+    this.#verdictTable = verdictTable;
+    const { graph, walk } = crawled;
+    for (const id of graph.where((id) => this.#named(id) !== NONE && this.#differs(id, this.#named(id)))) {
+      const namers = this.#namers.get(this.#named(id)) ?? { pages: 0, titles: new Set() };
+      namers.pages++;
+      if (namers.titles.size < MANY_PAGES) namers.titles.add(walk.learner.classifier.titleWordings.at(id));
+      this.#namers.set(this.#named(id), namers);
+    }
   }
-  return ignored('it leads round in a loop');
+
+  /** Undefined when a page names no canonical but itself. */
+  weigh(page: UrlId): Canonical | undefined {
+    const { graph, policy } = this.#crawled;
+    const named = graph.target(page);
+    if (named === NONE || named === page || !policy.obeys('canonical')) return undefined;
+    const ignored = (why: string): Canonical => ({
+      ignored: `its canonical, ${this.#crawled.url(named)}, is ignored: ${why}`,
+    });
+    const first = graph.landing(named).id;
+    const fault = this.#isUsable(named) ? this.#faultOf(page, first) : 'it leads to no live page';
+    if (fault) return ignored(fault);
+    const passed = new Set([page]);
+    for (let id = first; !passed.has(id); id = this.#named(id)) {
+      passed.add(id);
+      if (this.#named(id) === NONE || this.#faultOf(id, this.#named(id))) return { original: id };
+    }
+    return ignored('it leads round in a loop');
+  }
+
+  /** Where a page's canonical lands, if that is another URL. */
+  #named(page: UrlId): UrlId {
+    const { graph } = this.#crawled;
+    if (!isReadable(graph.kind(page)) || graph.target(page) === NONE) return NONE;
+    const { id } = graph.landing(graph.target(page));
+    return id === page ? NONE : id;
+  }
+
+  #isUsable(id: UrlId): boolean {
+    const verdict = this.#verdictTable.verdict(id);
+    return !isDead(verdict) && verdict !== 'not-a-page';
+  }
+
+  #differs(page: UrlId, target: UrlId): boolean {
+    const { roles, titles, unsettled } = this.#crawled.walk.learner.classifier;
+    const hasProse = unsettled.at(page) === 0;
+    return (
+      isOnSite(this.#crawled.graph.key(target)) &&
+      roles.of(page) === 'content' &&
+      (hasProse || titles.at(page) !== titles.at(target))
+    );
+  }
+
+  #faultOf(page: UrlId, target: UrlId): string | undefined {
+    const { graph, walk } = this.#crawled;
+    if (!this.#isUsable(target)) return 'it leads to no live page';
+    if (!this.#differs(page, target)) return undefined;
+    const namers = this.#namers.get(target);
+    if (!this.#isHome(target) || this.#isHome(page))
+      return (namers?.titles.size ?? 0) >= MANY_PAGES ? 'many unrelated pages name it' : undefined;
+    const { titles } = walk.learner.classifier;
+    const isVariant = stemOf(graph.key(page)) === stemOf(graph.key(target)) && titles.at(page) === titles.at(target);
+    return isVariant && (namers?.pages ?? 0) < MANY_PAGES ? undefined : 'it sends different content to the home page';
+  }
+
+  /** The home page is the root or the typed folder, under any index file, or where those land. */
+  #isHome(id: UrlId): boolean {
+    const { graph, policy, siteUrls } = this.#crawled;
+    const key = graph.key(id);
+    return ['/', policy.folder].some((root) => {
+      const rootId = graph.urlTable.find(siteUrls.ofText(root));
+      return (
+        (!key.includes('?') && stemOf(key) === stemOf(root)) ||
+        (rootId !== undefined && graph.landing(rootId).id === id)
+      );
+    });
+  }
 }

@@ -1,22 +1,21 @@
 import { isDenial } from '../http/message.js';
 import { FLAG } from '../parse/facts.js';
 import { isReadable, type UrlId } from '../store/fetch-record.js';
-import { isOnSite } from '../url/key.js';
 import { counted } from '../words.js';
-import { Case, LITTLE, MUCH } from './case.js';
-import type { Analysis } from './judgement.js';
+import type { Analysis } from './analyse.js';
+import { DiagnosisContext, LITTLE } from './diagnosis-context.js';
 import type { Diagnosis, Verdict } from './record.js';
 
 const LOGIN = /log[-_]?[io]n|sign[-_]?[io]n|oauth|\bsso\b|\bsaml/i;
 const CREDENTIALS = 'Pass --auth USER:PASSWORD, or the --cookie of a logged-in browser.';
 
-type Finding = { ids: readonly UrlId[]; cause: string; remedy: string } | undefined;
+type Cause = { ids: readonly UrlId[]; cause: string; remedy: string } | undefined;
 
 const urls = (ids: readonly UrlId[]): string => counted(ids.length, 'URL');
 const pages = (ids: readonly UrlId[]): string => counted(ids.length, 'page');
 
 /** A check for the URLs of one verdict that names their commonest evidence. */
-function byEvidence(verdict: Verdict, what: string, remedy: string): (site: Case) => Finding {
+function byEvidence(verdict: Verdict, what: string, remedy: string): (site: DiagnosisContext) => Cause {
   return (site) => {
     const all = site.with(verdict);
     if (!site.matters(all)) return undefined;
@@ -29,63 +28,53 @@ function byEvidence(verdict: Verdict, what: string, remedy: string): (site: Case
   };
 }
 
-function noindex(site: Case): Finding {
-  const { facts } = site.analysis;
+function noindex(site: DiagnosisContext): Cause {
+  const { crawled, graph } = site.analysis;
   const ids = site.pagesWith('noindex');
   if (!site.matters(ids)) return undefined;
-  const byHeaderAlone = ids.filter((id) => !facts.has(id, FLAG.metaNoindex));
+  const byHeaderAlone = ids.filter((id) => !graph.hasFlag(id, FLAG.metaNoindex));
   if (byHeaderAlone.length >= ids.length / 2) {
     const remedy =
       'If this is a staging site, pass --ignore x-robots-tag, which leaves each page’s own noindex in force.';
     return { ids: byHeaderAlone, cause: `The X-Robots-Tag header says noindex on ${pages(byHeaderAlone)}.`, remedy };
   }
-  const flag = ids.some((id) => facts.has(id, facts.policy.nofollow)) ? 'noindex,nofollow' : 'noindex';
+  const flag = ids.some((id) => graph.hasFlag(id, crawled.policy.nofollow)) ? 'noindex,nofollow' : 'noindex';
   const remedy = `If they are meant to be found, take that element out, or pass --ignore ${flag} to list them all the same.`;
   return { ids, cause: `A robots meta element says noindex on ${pages(ids)}.`, remedy };
 }
 
-function nofollow(site: Case): Finding {
-  const { facts, reach } = site.analysis;
-  const lost = site.with('nofollow').filter((id) => !reach.kind(id));
-  const ids = [...new Set(lost.map((id) => reach.referrer[id] as UrlId))];
+function nofollow(site: DiagnosisContext): Cause {
+  const { crawled, graph } = site.analysis;
+  const lost = site.with('nofollow').filter((id) => !graph.kind(id));
+  const ids = [...new Set(lost.map((id) => graph.referrer(id)))];
   // A page that is also noindex, such as a wiki's history, is meant to be a dead end.
-  const deliberate = !site.little && ids.every((id) => facts.has(id, facts.policy.noindex));
+  const deliberate = !site.little && ids.every((id) => graph.hasFlag(id, crawled.policy.noindex));
   if (!site.matters(lost) || deliberate) return undefined;
-  const flag = ids.some((id) => facts.has(id, FLAG.metaNofollow)) ? 'nofollow' : 'x-robots-tag';
+  const flag = ids.some((id) => graph.hasFlag(id, FLAG.metaNofollow)) ? 'nofollow' : 'x-robots-tag';
   const cause = `${pages(ids)} said nofollow, so ${urls(lost)} and all behind them went unvisited.`;
   return { ids, cause, remedy: `If the site is yours, pass --ignore ${flag}.` };
 }
 
-function foreignCanonicals(site: Case): Finding {
+function foreignCanonicals(site: DiagnosisContext): Cause {
   const [ids, origin] = site.leaving(
     site.with('canonicalised'),
-    (id) => site.analysis.verdictTable.standIns.get(id) as UrlId,
+    (id) => site.analysis.verdictTable.originals.get(id) as UrlId,
   );
   if (!site.matters(ids)) return undefined;
-  const { facts, verdictTable } = site.analysis;
+  const { crawled, graph, verdictTable } = site.analysis;
   // The public copy may lie in a folder: what its URL has before this page's own path.
   const page = ids.at(-1) as UrlId;
   const [own, canonical] = [
-    facts.key(page).slice(facts.run.names.folder.length),
-    facts.url(verdictTable.standIns.get(page) as UrlId),
+    graph.key(page).slice(crawled.run.names.folder.length),
+    crawled.url(verdictTable.originals.get(page) as UrlId),
   ];
   const publicUrl = canonical.endsWith(`/${own}`) ? canonical.slice(0, canonical.length - own.length) : origin;
   const remedy = `If this is its staging copy, pass --public-url ${publicUrl}; if that is an old name of this site, pass --alias ${origin}.`;
   return { ids, cause: `The canonical of ${pages(ids)} is on ${origin}.`, remedy };
 }
 
-/** A template that leaves the id out of its canonical sends every article to one URL. */
-function sweepingCanonical(site: Case): Finding {
-  const { facts, verdictTable } = site.analysis;
-  const own = site.with('canonicalised').filter((id) => isOnSite(facts.key(verdictTable.standIns.get(id) as UrlId)));
-  const [ids, target] = site.commonest(own, (id) => facts.url(verdictTable.standIns.get(id) as UrlId));
-  if (!site.matters(ids) || new Set(ids.map((id) => facts.fingerprint[id])).size < MUCH.urls) return undefined;
-  const remedy = 'If they are pages in their own right, mend their canonicals, or pass --ignore canonical.';
-  return { ids, cause: `${pages(ids)} with differing content all name ${target} as canonical.`, remedy };
-}
-
-function foreignRedirects(site: Case): Finding {
-  const [ids, origin] = site.leaving(site.with('redirect'), (id) => site.analysis.reach.landing(id).id);
+function foreignRedirects(site: DiagnosisContext): Cause {
+  const [ids, origin] = site.leaving(site.with('redirect'), (id) => site.analysis.graph.landing(id).id);
   if (!site.matters(ids)) return undefined;
   return {
     ids,
@@ -94,29 +83,29 @@ function foreignRedirects(site: Case): Finding {
   };
 }
 
-function loginWall(site: Case): Finding {
-  const { facts, reach } = site.analysis;
-  const refused = site.with('broken').filter((id) => isDenial(facts.status[id] as number));
+function loginWall(site: DiagnosisContext): Cause {
+  const { graph } = site.analysis;
+  const refused = site.with('broken').filter((id) => isDenial(graph.status(id)));
   if (site.matters(refused)) {
-    const status = facts.status[refused[0] as UrlId];
+    const status = graph.status(refused[0] as UrlId);
     const remedy =
       status === 401
         ? CREDENTIALS
         : `${CREDENTIALS} If a firewall turns robots away, allow sitewalk or set --user-agent.`;
     return { ids: refused, cause: `The server refuses ${urls(refused)} with status ${status}.`, remedy };
   }
-  const isLogin = (id: UrlId): boolean => LOGIN.test(facts.key(id)) || facts.has(id, FLAG.passwordField);
-  const sent = site.with('redirect').filter((id) => isLogin(reach.landing(id).id));
+  const isLogin = (id: UrlId): boolean => LOGIN.test(graph.key(id)) || graph.hasFlag(id, FLAG.passwordField);
+  const sent = site.with('redirect').filter((id) => isLogin(graph.landing(id).id));
   if (site.matters(sent))
     return { ids: sent, cause: `The site redirects ${urls(sent)} to a login page.`, remedy: CREDENTIALS };
-  const forms = site.little ? [...site.pages.slice(0, 1)].filter((id) => facts.has(id, FLAG.passwordField)) : [];
+  const forms = site.little ? [...site.pages.slice(0, 1)].filter((id) => graph.hasFlag(id, FLAG.passwordField)) : [];
   return { ids: forms, cause: 'The start page is a login form.', remedy: CREDENTIALS };
 }
 
-function scripts(site: Case): Finding {
-  const { facts } = site.analysis;
-  const isUnexplained = site.little && site.with('nofollow').length === 0 && !facts.run.reading.render;
-  const ids = isUnexplained ? [...site.pages.slice(0, 1)].filter((id) => facts.has(id, FLAG.shell)) : [];
+function scripts(site: DiagnosisContext): Cause {
+  const { crawled, graph } = site.analysis;
+  const isUnexplained = site.little && site.with('nofollow').length === 0 && !crawled.run.reading.render;
+  const ids = isUnexplained ? [...site.pages.slice(0, 1)].filter((id) => graph.hasFlag(id, FLAG.shell)) : [];
   return {
     ids,
     cause: 'The start page is an empty shell that scripts fill in.',
@@ -124,20 +113,18 @@ function scripts(site: Case): Finding {
   };
 }
 
-function hashRoutes(site: Case): Finding {
-  const ids = site.little ? [...site.pages].filter((id) => site.analysis.facts.has(id, FLAG.hashRoutes)) : [];
+function hashRoutes(site: DiagnosisContext): Cause {
+  const ids = site.little ? [...site.pages].filter((id) => site.analysis.graph.hasFlag(id, FLAG.hashRoutes)) : [];
   const cause = 'The site’s routes come after #, and a sitemap cannot list those.';
   return { ids, cause, remedy: 'Switch its router to real paths (the History API).' };
 }
 
-function foreignLinks(site: Case): Finding {
-  const { reach, listed } = site.analysis;
+function foreignLinks(site: DiagnosisContext): Cause {
+  const { graph, listed } = site.analysis;
   const linked = site
     .with('external')
     .filter(
-      (id) =>
-        isReadable(reach.kind(reach.referrer[id] as UrlId)) &&
-        site.analysis.facts.target[reach.referrer[id] as UrlId] !== id,
+      (id) => isReadable(graph.kind(graph.referrer(id))) && site.analysis.graph.target(graph.referrer(id)) !== id,
     );
   const [ids, origin] = site.leaving(linked, (id) => id);
   // A large site may rightly cite another far more often than it has pages.
@@ -147,16 +134,16 @@ function foreignLinks(site: Case): Finding {
   return { ids, cause: `Most links lead to another host: ${urls(ids)} on ${origin}.`, remedy };
 }
 
-function limit(site: Case): Finding {
+function limit(site: DiagnosisContext): Cause {
   const [ids, detail] = site.commonest(site.with('limit'));
-  const remedy = detail.includes('--')
+  const remedy = ids.some((id) => !site.analysis.crawled.walk.refusal(id))
     ? 'Raise the limit to see the rest.'
     : 'Leave out what is not needed with --exclude.';
   return { ids, cause: `A limit kept out ${urls(ids)}: ${detail}.`, remedy };
 }
 
-function broken(site: Case): Finding {
-  const others = site.pagesWith('broken').filter((id) => !isDenial(site.analysis.facts.status[id] as number));
+function broken(site: DiagnosisContext): Cause {
+  const others = site.pagesWith('broken').filter((id) => !isDenial(site.analysis.graph.status(id)));
   if (!site.matters(others)) return undefined;
   const [ids, detail] = site.commonest(others);
   if (site.pages.length === 0)
@@ -170,12 +157,12 @@ function broken(site: Case): Finding {
 }
 
 const whenLittle =
-  (check: (site: Case) => Finding) =>
-  (site: Case): Finding =>
+  (check: (site: DiagnosisContext) => Cause) =>
+  (site: DiagnosisContext): Cause =>
     site.little ? check(site) : undefined;
 
 /** In the order in which to tell them. */
-const CHECKS: Record<string, (site: Case) => Finding> = {
+const CHECKS: Record<string, (site: DiagnosisContext) => Cause> = {
   robots: byEvidence(
     'blocked',
     'may not be crawled',
@@ -186,7 +173,6 @@ const CHECKS: Record<string, (site: Case) => Finding> = {
   noindex,
   nofollow,
   'off-host-canonical': foreignCanonicals,
-  canonical: sweepingCanonical,
   scripts,
   'hash-routes': hashRoutes,
   'off-host-links': foreignLinks,
@@ -216,19 +202,19 @@ const CHECKS: Record<string, (site: Case) => Finding> = {
 
 /** Names the causes when little is listed, or when one cause removed much of the site. */
 export function diagnose(analysis: Analysis): Diagnosis[] {
-  const site = new Case(analysis);
+  const site = new DiagnosisContext(analysis);
   const found = Object.entries(CHECKS).flatMap(([code, check]): Diagnosis[] => {
     const { ids = [], cause = '', remedy = '' } = check(site) ?? {};
-    return ids[0] === undefined ? [] : [{ code, cause, example: analysis.facts.url(ids[0]), remedy }];
+    return ids[0] === undefined ? [] : [{ code, cause, example: analysis.crawled.url(ids[0]), remedy }];
   });
   const [only] = site.pages;
   if (found.length > 0 || only === undefined || site.pages.length > 1) return found;
-  const example = analysis.facts.url(only);
-  if (site.with('redirect').some((id) => analysis.reach.depth[id])) {
+  const example = analysis.crawled.url(only);
+  if (site.with('redirect').some((id) => analysis.graph.depth(id))) {
     const remedy = 'If the site wants a login or a consent first, pass the --cookie of a browser that has given it.';
     return [{ code: 'redirects', cause: 'The start page’s links only redirect back to it.', example, remedy }];
   }
-  const remedy = analysis.facts.run.reading.render
+  const remedy = analysis.crawled.run.reading.render
     ? 'Make its menu of <a href> links, as nothing is clicked, or name other pages with --known FILE --list-orphans.'
     : 'If scripts build its menu, pass --render; else name other pages with --known FILE --list-orphans.';
   return [{ code: 'no-links', cause: 'The start page links to no other page of the site.', example, remedy }];

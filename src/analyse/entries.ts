@@ -13,7 +13,7 @@ import type { UrlId } from '../store/fetch-record.js';
 import { MAX_URL_LENGTH } from '../url/escapes.js';
 import type { Glob } from '../url/glob.js';
 import type { SiteUrls } from '../url/key.js';
-import type { Analysis } from './judgement.js';
+import type { Analysis } from './analyse.js';
 import { isoTime } from './records.js';
 
 /** A value for the URLs that match, or for all when there is no pattern. */
@@ -48,10 +48,10 @@ function chosen<Value>(overrides: readonly Override<Value>[], key: string): Valu
     ?.value;
 }
 
-function observedFrequency({ facts, timeline }: Analysis, id: UrlId): Changefreq | undefined {
+function observedFrequency({ crawled, timeline }: Analysis, id: UrlId): Changefreq | undefined {
   const lastmod = timeline.lastmod[id];
   if (!lastmod) return undefined;
-  const seconds = timeline.editIntervals.get(id) ?? facts.run.crawledAt - lastmod;
+  const seconds = timeline.editIntervals.get(id) ?? crawled.run.crawledAt - lastmod;
   return FREQUENCIES.find(([days]) => seconds <= days * DAY)?.[1];
 }
 
@@ -74,9 +74,9 @@ function videoOf(found: PageVideo, siteUrls: SiteUrls): Video {
   };
 }
 
-function addMedia(entry: SitemapEntry, { facts }: Analysis, id: UrlId, settings: EntrySettings): void {
-  const { siteUrls } = facts;
-  const extras = facts.store.extras(id);
+function addMedia(entry: SitemapEntry, { crawled }: Analysis, id: UrlId, settings: EntrySettings): void {
+  const { siteUrls } = crawled;
+  const extras = crawled.store.extras(id);
   const images = settings.images ? extras.images?.map((image) => siteUrls.published(image)) : undefined;
   const videos = settings.videos ? extras.videos?.map((video) => videoOf(video, siteUrls)) : undefined;
   if (images)
@@ -86,10 +86,10 @@ function addMedia(entry: SitemapEntry, { facts }: Analysis, id: UrlId, settings:
 
 /** The sitemap's entries, sorted by URL. */
 export function* entriesOf(analysis: Analysis, settings: EntrySettings): Generator<SitemapEntry> {
-  const { facts, reach, timeline, listed, alternates } = analysis;
-  const published = (id: UrlId): string => facts.siteUrls.published(facts.spelling(id));
+  const { crawled, graph, timeline, listed, alternates } = analysis;
+  const published = (id: UrlId): string => crawled.siteUrls.published(crawled.spelling(id));
   for (const id of listed) {
-    const key = facts.key(id);
+    const key = graph.key(id);
     const entry: SitemapEntry = { url: published(id) };
     const lastmod = timeline.lastmod[id];
     if (lastmod) entry.lastmod = isoTime(lastmod);
@@ -97,7 +97,7 @@ export function* entriesOf(analysis: Analysis, settings: EntrySettings): Generat
     const changefreq = asked === 'auto' ? observedFrequency(analysis, id) : asked;
     if (changefreq) entry.changefreq = changefreq;
     entry.priority =
-      chosen(settings.priority, key) ?? (reach.orphan[id] ? LEAST_PRIORITY : priorityAt(reach.depth[id] as number));
+      chosen(settings.priority, key) ?? (graph.isOrphan(id) ? LEAST_PRIORITY : priorityAt(graph.depth(id)));
     if (settings.images || settings.videos) addMedia(entry, analysis, id, settings);
     const versions = alternates.get(id);
     if (versions)

@@ -1,13 +1,14 @@
 import { isHreflang } from '../sitemap/entry.js';
 import type { UrlId } from '../store/fetch-record.js';
-import { type Facts, NONE } from './facts.js';
-import type { VerdictTable } from './rulings.js';
+import { NONE } from '../store/fetch-record.js';
+import type { Crawled } from './crawled.js';
+import type { VerdictTable } from './verdict-table.js';
 
 export type Alternates = Map<UrlId, { hreflang: string; id: UrlId }[]>;
 
 /** Each listed page's language versions, itself included. Those that are not listed or not mutual are flagged instead. */
-export function judgeAlternates(facts: Facts, listed: Iterable<UrlId>, verdictTable: VerdictTable): Alternates {
-  const { store, siteUrls } = facts;
+export function findAlternates(crawled: Crawled, listed: Iterable<UrlId>, verdictTable: VerdictTable): Alternates {
+  const { store, siteUrls } = crawled;
   const stated: Alternates = new Map();
   for (const page of listed) {
     const usable = (store.extras(page).alternates ?? []).flatMap(({ hreflang, key }) => {
@@ -25,7 +26,10 @@ export function judgeAlternates(facts: Facts, listed: Iterable<UrlId>, verdictTa
     const namesForPage = (other: UrlId) => stated.get(other)?.filter(({ id }) => id === page) ?? [];
     const kept = alternates.filter(({ hreflang, id }) => {
       if (namesForPage(id).length) return true;
-      verdictTable.warn(page, `its "${hreflang}" alternate ${facts.url(id)} is left out: that page does not link back`);
+      verdictTable.warn(
+        page,
+        `its "${hreflang}" alternate ${crawled.url(id)} is left out: that page does not link back`,
+      );
       return false;
     });
     const partner = kept.find(({ id }) => id !== page);

@@ -68,7 +68,7 @@ export interface Diagnosis {
   remedy: string;
 }
 
-/** An endless URL space that the crawl left. */
+/** A URL space that the crawl left, as it brought no new pages. */
 export interface TrapCut {
   /** The URLs that it covers, with `*` for what varies. */
   pattern: string;
@@ -78,6 +78,16 @@ export interface TrapCut {
   example: string;
   /** How many URLs got the verdict `trap`. */
   urls: number;
+}
+
+/** URLs of one template that only repeat other pages. */
+export interface CopyGroup {
+  pattern: string;
+  /** How many URLs got the verdict `duplicate`. */
+  urls: number;
+  example: string;
+  /** The page that the example repeats. */
+  original: string;
 }
 
 export interface Summary {
@@ -90,6 +100,9 @@ export interface Summary {
   flagged: number;
   diagnoses: Diagnosis[];
   traps: TrapCut[];
+  copies: CopyGroup[];
+  /** The parameters and path segments that were found to differ for each visitor, and were taken out of URLs. */
+  tokens: string[];
   /** Why the crawl did not see the whole site, or null if it did. */
   cutShort: string | null;
   /** Null when no URLs were known beforehand. After a crawl cut short, orphans are not conclusive. */

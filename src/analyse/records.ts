@@ -1,18 +1,17 @@
-import { isReadable, linkId, type UrlId } from '../store/fetch-record.js';
+import { isReadable, linkId, NONE, type UrlId } from '../store/fetch-record.js';
 import type { JoinedRow, VerdictRow } from '../store/verdicts.js';
 import type { SiteUrls, UrlKey } from '../url/key.js';
-import { NONE } from './facts.js';
-import type { Analysis } from './judgement.js';
+import type { Analysis } from './analyse.js';
 import type { Change, LastmodSource, UrlRecord, Verdict } from './record.js';
-import { isDead } from './rulings.js';
+import { isDead } from './verdict-table.js';
 
-/** A judgement as rows for the store, and those rows as records. */
+/** An analysis as rows for the store, and those rows as records. */
 
 export const isoTime = (seconds: number): string => `${new Date(seconds * 1000).toISOString().slice(0, 19)}Z`;
 
-export function* verdictRows({ facts, reach, verdictTable, timeline }: Analysis): Generator<VerdictRow> {
+export function* verdictRows({ graph, verdictTable, timeline }: Analysis): Generator<VerdictRow> {
   const vanished = new Set(timeline.vanished);
-  for (let id = 0; id < facts.size; id++) {
+  for (let id = 0 as UrlId; id < graph.urlTable.size; id++) {
     const verdict = verdictTable.verdict(id);
     if (vanished.has(id)) {
       yield [
@@ -28,6 +27,7 @@ export function* verdictRows({ facts, reach, verdictTable, timeline }: Analysis)
         1,
         'removed',
         null,
+        null,
       ];
     }
     if (!verdict) continue;
@@ -36,31 +36,32 @@ export function* verdictRows({ facts, reach, verdictTable, timeline }: Analysis)
       id,
       verdict,
       verdictTable.detail(id),
-      reach.orphan[id] ? null : (reach.depth[id] as number),
-      reach.referrer[id] === NONE ? null : (reach.referrer[id] as UrlId),
-      reach.inlinks[id] as number,
+      graph.isOrphan(id) ? null : graph.depth(id),
+      graph.referrer(id) === NONE ? null : graph.referrer(id),
+      graph.inlinks.at(id),
       timeline.lastmod[id] || null,
       timeline.source(id),
-      verdictTable.standIns.get(id) ?? null,
-      reach.orphan[id] ? 1 : 0,
+      verdictTable.originals.get(id) ?? null,
+      graph.isOrphan(id) ? 1 : 0,
       timeline.changes.get(id) ?? null,
       warnings ? JSON.stringify(warnings) : null,
+      graph.kind(id) ? graph.status(id) : null,
     ];
   }
 }
 
 /** Every link to a dead URL, or to a redirect that ends at one. */
-export function* deadLinks({ facts, reach, verdictTable }: Analysis): Generator<[id: UrlId, referrer: UrlId]> {
-  const dead = new Uint8Array(facts.size);
-  for (const id of reach.order) {
-    if (isDead(verdictTable.verdict(verdictTable.verdict(id) === 'redirect' ? reach.landing(id).id : id))) dead[id] = 1;
+export function* deadLinks({ graph, verdictTable }: Analysis): Generator<[id: UrlId, referrer: UrlId]> {
+  const dead = new Uint8Array(graph.urlTable.size);
+  for (const id of graph.seen) {
+    if (isDead(verdictTable.verdict(verdictTable.verdict(id) === 'redirect' ? graph.landing(id).id : id))) dead[id] = 1;
   }
-  for (const id of dead.includes(1) ? reach.order : []) {
-    const kind = reach.kind(id);
+  for (const id of dead.includes(1) ? graph.seen : ([] as UrlId[])) {
+    const kind = graph.kind(id);
     if (kind !== 'redirect' && !isReadable(kind)) continue;
     const targets = new Set<UrlId>();
-    for (const link of facts.links(id)) if (dead[linkId(link)]) targets.add(linkId(link));
-    if (dead[facts.target[id] as UrlId]) targets.add(facts.target[id] as UrlId);
+    for (const link of graph.links(id)) if (dead[linkId(link)]) targets.add(linkId(link));
+    if (dead[graph.target(id)]) targets.add(graph.target(id));
     for (const target of targets) if (target !== id) yield [target, id];
   }
 }

@@ -1,64 +1,51 @@
-import { EVIDENCE, patternOf } from '../rules/traps.js';
+import { STAGE } from '../crawl/walk.js';
+import type { Analysis } from './analyse.js';
 import { diagnose } from './diagnose.js';
-import type { Analysis } from './judgement.js';
-import { type Summary, type TrapCut, VERDICTS, type Verdict } from './record.js';
+import { copiesOf, trapsOf } from './learnt.js';
+import { type Summary, VERDICTS, type Verdict } from './record.js';
 import { isoTime } from './records.js';
-import { isDead } from './rulings.js';
+import { isDead } from './verdict-table.js';
 
-function trapsOf({ facts, trapped }: Analysis): TrapCut[] {
-  const cuts = facts.policy.obeys('traps') ? facts.run.cuts : [];
-  return cuts.map((cut) => {
-    const ids = [...trapped].filter(([, its]) => its === cut).map(([id]) => id);
-    const example = ids[0] === undefined ? facts.siteUrls.url(cut.example) : facts.url(ids[0]);
-    return {
-      pattern: patternOf(cut),
-      evidence: EVIDENCE[cut.sign],
-      endless: cut.sign !== 'dead-ends',
-      example,
-      urls: ids.length,
-    };
-  });
-}
-
-function cutShortOf({ facts, reach, verdictTable }: Analysis): string | null {
-  if (facts.run.stopped) return `The crawl ended early: ${facts.run.stopped.reason}.`;
-  const { maxDepth, maxPages } = facts.policy.settings;
-  const left = reach.order.find(
-    (id) => verdictTable.verdict(id) === 'limit' && !verdictTable.detail(id).includes('characters'),
-  );
-  if (left === undefined) return null;
-  if (reach.refusals[left]) return `The crawl stopped at --max-depth ${maxDepth}.`;
+function cutShortOf({ crawled, graph, verdictTable }: Analysis): string | null {
+  if (crawled.run.stopped) return `The crawl ended early: ${crawled.run.stopped.reason}.`;
+  const { maxDepth, maxPages } = crawled.policy.settings;
+  const { walk } = crawled;
+  const left = graph.where((id) => verdictTable.verdict(id) === 'limit' && !walk.refusal(id));
+  if (left.length === 0) return null;
+  if (left.every((id) => walk.stage(id) === STAGE.tooDeep)) return `The crawl stopped at --max-depth ${maxDepth}.`;
   return maxPages
     ? `The crawl stopped at --max-pages ${maxPages}.`
     : 'The stored crawl was made with narrower options.';
 }
 
 export function summarise(analysis: Analysis): Summary {
-  const { facts, reach, verdictTable, timeline, hasKnown } = analysis;
-  const { run } = facts;
+  const { crawled, graph, verdictTable, timeline } = analysis;
+  const { run } = crawled;
   const verdicts = Object.fromEntries(VERDICTS.map((verdict) => [verdict, 0])) as Record<Verdict, number>;
   const orphans = { live: 0, dead: 0 };
   let flagged = 0;
-  for (const id of reach.order) {
+  for (const id of graph.seen) {
     const verdict = verdictTable.verdict(id) as Verdict;
     verdicts[verdict]++;
     if (verdictTable.warnings(id)) flagged++;
-    if (reach.orphan[id] && (verdict === 'orphan' || verdict === 'listed')) orphans.live++;
-    if (reach.orphan[id] && isDead(verdict)) orphans.dead++;
+    if (graph.isOrphan(id) && (verdict === 'orphan' || verdict === 'listed')) orphans.live++;
+    if (graph.isOrphan(id) && isDead(verdict)) orphans.dead++;
   }
   verdicts.orphan += timeline.vanished.length;
   const changes = { added: 0, removed: 0, changed: 0, broken: 0 };
   for (const change of timeline.changes.values()) changes[change]++;
   const cutShort = cutShortOf(analysis);
   return {
-    site: facts.siteUrls.url(run.entrance.at(-1) ?? '/'),
-    urls: reach.order.length + timeline.vanished.length,
+    site: crawled.siteUrls.url(run.seeds[0]?.at(-1) ?? '/'),
+    urls: graph.seen.length + timeline.vanished.length,
     verdicts,
     flagged,
     diagnoses: diagnose(analysis),
-    traps: trapsOf(analysis),
+    traps: trapsOf(crawled, verdictTable),
+    copies: copiesOf(crawled, verdictTable),
+    tokens: crawled.walk.learner.tokens.names,
     cutShort,
-    orphans: hasKnown ? { ...orphans, conclusive: cutShort === null } : null,
+    orphans: crawled.store.known().length > 0 ? { ...orphans, conclusive: cutShort === null } : null,
     changes: run.hasBaseline ? changes : null,
     requests: run.requests,
     bytes: run.bytes,

@@ -1,11 +1,10 @@
 import { FLAG } from '../parse/facts.js';
 import { isReadable, type UrlId } from '../store/fetch-record.js';
 import { baseline } from '../store/history.js';
+import type { Crawled } from './crawled.js';
 import { findEdits } from './edits.js';
-import type { Facts } from './facts.js';
-import type { Reach } from './reach.js';
 import type { Change, LastmodSource, Verdict } from './record.js';
-import { isDead, type VerdictTable } from './rulings.js';
+import { isDead, type VerdictTable } from './verdict-table.js';
 
 const SOURCES: readonly (LastmodSource | null)[] = [null, 'header', 'page', 'observed'];
 
@@ -29,13 +28,13 @@ export class Timeline {
   readonly #sources: Uint8Array;
   readonly #deadBefore = new Set<UrlId>();
 
-  constructor(facts: Facts, reach: Reach, verdictTable: VerdictTable) {
-    this.lastmod = new Uint32Array(facts.size);
-    this.#sources = new Uint8Array(facts.size);
-    const read = reach.where((id) => isReadable(reach.kind(id)));
-    for (const id of read)
-      this.#date(id, facts.modified[id] as number, facts.has(id, FLAG.datedByPage) ? 'page' : 'header');
-    if (facts.run.hasBaseline) this.#compare(facts, reach, verdictTable, findEdits(facts, read.length));
+  constructor(crawled: Crawled, verdictTable: VerdictTable) {
+    const { graph } = crawled;
+    this.lastmod = new Uint32Array(graph.urlTable.size);
+    this.#sources = new Uint8Array(graph.urlTable.size);
+    const read = graph.where((id) => isReadable(graph.kind(id)));
+    for (const id of read) this.#date(id, graph.modified(id), graph.hasFlag(id, FLAG.datedByPage) ? 'page' : 'header');
+    if (crawled.run.hasBaseline) this.#compare(crawled, verdictTable, findEdits(crawled, read.length));
   }
 
   source(id: UrlId): LastmodSource | null {
@@ -52,18 +51,19 @@ export class Timeline {
     this.#sources[id] = seconds ? SOURCES.indexOf(source) : 0;
   }
 
-  #compare(facts: Facts, reach: Reach, verdictTable: VerdictTable, edits: Map<UrlId, number>): void {
-    const compared = new Uint8Array(facts.size);
+  #compare(crawled: Crawled, verdictTable: VerdictTable, edits: Map<UrlId, number>): void {
+    const { graph } = crawled;
+    const compared = new Uint8Array(graph.urlTable.size);
     const note = (id: UrlId, before: string | null): void => {
       const change = changeOf(before, verdictTable.verdict(id), edits.has(id));
       if (change) this.changes.set(id, change);
       if (change && !verdictTable.verdict(id)) this.vanished.push(id);
     };
-    for (const [id, verdict, lastmod, source, earlierEdits, readSince] of baseline(facts.store.db)) {
+    for (const [id, verdict, lastmod, source, earlierEdits, readSince] of baseline(crawled.store.db)) {
       compared[id] = 1;
       if (isDead(verdict as Verdict)) this.#deadBefore.add(id);
       note(id, verdict);
-      if (readSince === null || !isReadable(reach.kind(id))) continue;
+      if (readSince === null || !isReadable(graph.kind(id))) continue;
       const seenAt = edits.get(id);
       const stated = this.lastmod[id];
       if (seenAt === undefined) this.#date(id, lastmod ?? 0, source as LastmodSource | null);
@@ -71,8 +71,8 @@ export class Timeline {
       else if (seenAt && (!stated || (stated <= (lastmod ?? 0) && (stated === lastmod || source === 'observed'))))
         this.#date(id, seenAt, 'observed');
       const recorded = earlierEdits + (seenAt ? 1 : 0);
-      if (recorded > 1) this.editIntervals.set(id, (facts.run.crawledAt - readSince) / recorded);
+      if (recorded > 1) this.editIntervals.set(id, (crawled.run.crawledAt - readSince) / recorded);
     }
-    for (const id of reach.order) if (!compared[id]) note(id, null);
+    for (const id of graph.seen) if (!compared[id]) note(id, null);
   }
 }

@@ -1,143 +1,125 @@
+import { STAGE } from '../crawl/walk.js';
 import { MAX_REDIRECTS } from '../http/message.js';
 import { FLAG } from '../parse/facts.js';
 import { MAX_LINKS } from '../parse/html/markup.js';
-import { type Cut, EVIDENCE, patternOf } from '../rules/traps.js';
-import { isReadable, type UrlId } from '../store/fetch-record.js';
+import { isReadable, NONE, type UrlId } from '../store/fetch-record.js';
 import { grouped } from '../words.js';
-import { weighCanonical } from './canonical.js';
-import { findDoubtful } from './doubtful.js';
-import { judgeDuplicates } from './duplicates.js';
-import { type Facts, NONE } from './facts.js';
-import { Home } from './home.js';
-import { type Reach, WAY } from './reach.js';
+import { Canonicals } from './canonical.js';
+import type { Crawled } from './crawled.js';
+import { describeCut, learntVerdict } from './learnt.js';
+import { findNofollowOnly } from './nofollow-only.js';
 import type { Verdict } from './record.js';
-import { isDead, VerdictTable } from './rulings.js';
-import { judgeSoft404s } from './soft-404.js';
-import { findTrapped } from './trapped.js';
+import { type Decision, isDead, VerdictTable } from './verdict-table.js';
 
-const TOO_MANY_REDIRECTS = `it is part of a chain of more than ${MAX_REDIRECTS} redirects`;
-const VERDICT_OF_KIND = {
+const TOO_MANY_REDIRECTS: Decision = ['broken', `it is part of a chain of more than ${MAX_REDIRECTS} redirects`];
+const SOFT_404: Decision = [
+  'soft-404',
+  'it answers 200, but with the page that the site sends for a URL that cannot exist',
+];
+const VERDICT_OF_KIND: Record<string, Verdict> = {
   other: 'not-a-page',
   error: 'broken',
   unanswered: 'unanswered',
   'too-large': 'too-large',
-} as const;
-const TRAIT_WARNINGS: [trait: number, warning: string][] = [
+};
+const FLAG_WARNINGS: [flag: number, warning: string][] = [
   [FLAG.badCanonical, 'its canonical is ignored: it is not one http or https URL'],
   [FLAG.tooManyLinks, `only its first ${grouped(MAX_LINKS)} links were read`],
   [FLAG.contentNotFound, '--content matches nothing on it, so all its text counts'],
 ];
 
-/** Gives every URL that was seen its one verdict. The order of the steps is the order of precedence. */
-export class Verdicts {
-  readonly verdictTable: VerdictTable;
-  readonly trapped: Map<UrlId, Cut>;
-  readonly #facts: Facts;
-  readonly #reach: Reach;
-  readonly #home: Home;
-  readonly #doubtful: Set<UrlId>;
-
-  constructor(facts: Facts, reach: Reach) {
-    this.#facts = facts;
-    this.#reach = reach;
-    this.#home = new Home(facts, reach);
-    this.#doubtful = findDoubtful(facts, reach);
-    this.trapped = findTrapped(facts, reach, this.#doubtful);
-    this.verdictTable = new VerdictTable(facts.size);
-    for (const id of reach.order) if (!isReadable(reach.kind(id))) this.verdictTable.rule(id, ...this.#ofUnread(id));
-    judgeSoft404s(facts, reach, this.#home, this.verdictTable);
-    for (const id of reach.order) if (!this.verdictTable.verdict(id)) this.verdictTable.rule(id, ...this.#ofPage(id));
-    judgeDuplicates(facts, reach, this.verdictTable);
-    for (const id of reach.order) this.#finish(id);
+/** Gives every URL that was seen its one verdict. */
+export function decideVerdicts(crawled: Crawled): VerdictTable {
+  const { graph, walk } = crawled;
+  const table = new VerdictTable(graph.urlTable.size);
+  // Dead URLs come first, because a canonical that names one is ignored.
+  for (const id of graph.seen) {
+    const [verdict, detail, original] = graph.notes.get(id)?.settled ?? [];
+    if (verdict && detail) table.set(id, [verdict as Verdict, detail, original ?? undefined]);
+    else if (!isReadable(graph.kind(id)))
+      table.set(id, graph.kind(id) ? ofUnread(crawled, id) : ofUnfetched(crawled, id));
+    else if (walk.learner.classifier.roles.of(id) === 'missing') table.set(id, SOFT_404);
   }
-
-  #ofUnread(id: UrlId): [Verdict, string] {
-    const facts = this.#facts;
-    const reach = this.#reach;
-    const refusal = reach.refusals[id];
-    const kind = reach.kind(id);
-    if (refusal) return [refusal.verdict, refusal.detail];
-    if (reach.way[id] === WAY.actionLink) return ['action', 'its link has a data-method or asks for confirmation'];
-    if (reach.way[id] === WAY.nofollowPage) return ['nofollow', 'only pages that say nofollow link to it'];
-    if (kind === undefined) return this.#ofUnfetched(id);
-    if (kind !== 'redirect')
-      return [VERDICT_OF_KIND[kind as keyof typeof VERDICT_OF_KIND], facts.details.get(id) ?? ''];
-    const { fault } = reach.landing(id);
-    if (fault) return ['broken', fault === 'loop' ? 'it redirects in a loop' : TOO_MANY_REDIRECTS];
-    const how = facts.status[id] === 200 ? 'an instant refresh' : facts.status[id];
-    return ['redirect', `it redirects (${how}) to ${facts.url(facts.target[id] as UrlId)}`];
-  }
-
-  #ofUnfetched(id: UrlId): [Verdict, string] {
-    const { run, policy } = this.#facts;
-    const cut = this.trapped.get(id);
-    if (cut) return ['trap', trapDetail(cut)];
-    let hops = 0;
-    for (let before = this.#reach.referrer[id] as UrlId; this.#reach.kind(before) === 'redirect'; hops++)
-      before = this.#reach.referrer[before] as UrlId;
-    if (hops > MAX_REDIRECTS) return ['broken', TOO_MANY_REDIRECTS];
-    const { stopped } = run;
-    if (stopped) return [stopped.by === 'server' ? 'unanswered' : 'limit', `it was not requested: ${stopped.reason}`];
-    const { maxPages } = policy.settings;
-    return [
-      'limit',
-      maxPages ? `the crawl stopped at --max-pages ${maxPages}` : 'the stored crawl did not request it; crawl again',
-    ];
-  }
-
-  #ofPage(id: UrlId): [Verdict, string] {
-    const facts = this.#facts;
-    const { policy } = facts;
-    const cut = this.trapped.get(id);
-    if (cut) return ['trap', trapDetail(cut)];
-    if (facts.has(id, policy.noindex & FLAG.metaNoindex)) return ['noindex', 'its robots meta element says noindex'];
-    if (facts.has(id, policy.noindex)) return ['noindex', 'its X-Robots-Tag header says noindex'];
-    const canonical = weighCanonical(facts, this.#reach, this.#home, this.verdictTable, id);
-    if (canonical && 'standIn' in canonical) {
-      this.verdictTable.standIns.set(id, canonical.standIn);
-      return ['canonicalised', `it names ${facts.url(facts.target[id] as UrlId)} as canonical`];
-    }
-    if (canonical) this.verdictTable.warn(id, canonical.ignored);
-    if (this.#doubtful.has(id)) return ['nofollow', 'it has a query, and only nofollow links lead to it'];
-    const pattern = policy.omitting(facts.key(id));
-    if (pattern !== undefined) return ['excluded', `it matches --omit ${pattern}`];
-    return [
-      'listed',
-      facts.kind(id) === 'page' ? 'it is a page that answers 200' : 'it is a document that answers 200',
-    ];
-  }
-
-  #finish(id: UrlId): void {
-    const facts = this.#facts;
-    const reach = this.#reach;
-    const { verdictTable } = this;
-    const verdict = verdictTable.verdict(id);
-    if (verdict === 'redirect') {
-      const end = reach.landing(id).id;
-      if (isDead(verdictTable.verdict(end))) verdictTable.warn(id, `it ends at ${facts.url(end)}, which is dead`);
-    }
-    if (!isReadable(reach.kind(id))) return;
-    for (const [trait, warning] of TRAIT_WARNINGS) if (facts.has(id, trait)) verdictTable.warn(id, warning);
-    if (facts.has(id, facts.policy.nofollow)) verdictTable.warn(id, 'it says nofollow, so its links were not followed');
-    if (verdict === 'listed' && reach.orphan[id]) {
-      const how = reach.referrer[id] === NONE ? 'it is known and alive' : 'it is alive and an orphan links to it';
-      verdictTable.rule(
-        id,
-        facts.policy.settings.listOrphans ? 'listed' : 'orphan',
-        `${how}, but no click path from the start page leads to it`,
-      );
-    }
-    this.#passDepthOn(id);
-  }
-
-  /** A page is as near as the nearest of its duplicates. */
-  #passDepthOn(id: UrlId): void {
-    const { depth, referrer, orphan } = this.#reach;
-    const standIn = this.verdictTable.standIns.get(id);
-    if (standIn === undefined || orphan[id] || (depth[id] as number) >= (depth[standIn] as number)) return;
-    depth[standIn] = depth[id] as number;
-    referrer[standIn] = id;
-  }
+  const pages = { canonicals: new Canonicals(crawled, table), nofollowOnly: findNofollowOnly(crawled), table };
+  for (const id of graph.seen) if (!table.verdict(id)) table.set(id, ofPage(crawled, pages, id));
+  for (const id of graph.seen) finish(crawled, table, id);
+  return table;
 }
 
-const trapDetail = (cut: Cut): string => `it belongs to ${patternOf(cut)}, which was cut: ${EVIDENCE[cut.sign]}`;
+function ofUnfetched(crawled: Crawled, id: UrlId): Decision {
+  const { walk, run, policy } = crawled;
+  const { maxDepth, maxPages } = policy.settings;
+  const refusal = walk.refusal(id);
+  const stage = walk.stage(id);
+  if (refusal) return [refusal.verdict, refusal.detail];
+  if (stage === STAGE.actionLink)
+    return ['action', 'its link asks for confirmation, has a data-method or reads as a command'];
+  if (stage === STAGE.nofollowPage) return ['nofollow', 'only pages that say nofollow link to it'];
+  if (stage === STAGE.tooDeep) return ['limit', `it lies beyond --max-depth ${maxDepth}`];
+  if (stage === STAGE.tooManyHops) return TOO_MANY_REDIRECTS;
+  const cut = walk.learner.cutOf(id);
+  if (cut) return ['trap', `it was not requested: ${describeCut(cut)}`];
+  if (run.stopped)
+    return [run.stopped.by === 'server' ? 'unanswered' : 'limit', `it was not requested: ${run.stopped.reason}`];
+  return [
+    'limit',
+    maxPages ? `the crawl stopped at --max-pages ${maxPages}` : 'the stored crawl did not request it; crawl again',
+  ];
+}
+
+function ofUnread(crawled: Crawled, id: UrlId): Decision {
+  const { graph } = crawled;
+  const verdict = VERDICT_OF_KIND[graph.kind(id) as string];
+  if (verdict) return [verdict, graph.notes.get(id)?.detail ?? ''];
+  const { fault } = graph.landing(id);
+  if (fault) return fault === 'loop' ? ['broken', 'it redirects in a loop'] : TOO_MANY_REDIRECTS;
+  const how = graph.status(id) === 200 ? 'an instant refresh' : graph.status(id);
+  return ['redirect', `it redirects (${how}) to ${crawled.url(graph.target(id))}`];
+}
+
+interface PageEvidence {
+  canonicals: Canonicals;
+  nofollowOnly: Set<UrlId>;
+  table: VerdictTable;
+}
+
+/** The order of the tests is their order of precedence. */
+function ofPage(crawled: Crawled, { canonicals, nofollowOnly, table }: PageEvidence, id: UrlId): Decision {
+  const { graph, policy } = crawled;
+  if (graph.hasFlag(id, policy.noindex & FLAG.metaNoindex)) return ['noindex', 'its robots meta element says noindex'];
+  if (graph.hasFlag(id, policy.noindex)) return ['noindex', 'its X-Robots-Tag header says noindex'];
+  const canonical = canonicals.weigh(id);
+  if (canonical && 'original' in canonical)
+    return ['canonicalised', `it names ${crawled.url(graph.target(id))} as canonical`, canonical.original];
+  if (canonical) table.warn(id, canonical.ignored);
+  if (nofollowOnly.has(id)) return ['nofollow', 'it has a query, and only nofollow links lead to it'];
+  const learnt = learntVerdict(crawled, table, id);
+  // A page must not give way to one that is itself left out for its links.
+  if (learnt && !nofollowOnly.has(learnt[2] ?? NONE)) return learnt;
+  const pattern = policy.omitting(graph.key(id));
+  if (pattern !== undefined) return ['excluded', `it matches --omit ${pattern}`];
+  if (!graph.isOrphan(id))
+    return graph.kind(id) === 'page' ? LISTED_PAGE : ['listed', 'it is a document that answers 200'];
+  const how = graph.referrer(id) === NONE ? 'it is known and alive' : 'it is alive and an orphan links to it';
+  return [
+    policy.settings.listOrphans ? 'listed' : 'orphan',
+    `${how}, but no click path from the start page leads to it`,
+  ];
+}
+
+const LISTED_PAGE: Decision = ['listed', 'it is a page that answers 200'];
+
+function finish(crawled: Crawled, table: VerdictTable, id: UrlId): void {
+  const { graph, policy } = crawled;
+  if (table.verdict(id) === 'redirect') {
+    const end = graph.landing(id).id;
+    if (isDead(table.verdict(end))) table.warn(id, `it ends at ${crawled.url(end)}, which is dead`);
+  }
+  if (!isReadable(graph.kind(id))) return;
+  for (const [flag, warning] of FLAG_WARNINGS) if (graph.hasFlag(id, flag)) table.warn(id, warning);
+  if (graph.hasFlag(id, policy.nofollow)) table.warn(id, 'it says nofollow, so its links were not followed');
+  // A page is as near as the nearest of its duplicates.
+  const original = table.originals.get(id);
+  if (original !== undefined && !graph.isOrphan(original) && graph.depth(id) < graph.depth(original))
+    graph.place(original, id, graph.depth(id));
+}

@@ -1,18 +1,19 @@
-import { judge } from '../analyse/judgement.js';
+import { analyse } from '../analyse/analyse.js';
 import { downloader } from '../http/download.js';
 import { type Hooks, type Settings, settingsOf, settle, startOf } from '../options/settings.js';
 import { type Given, OPTION_GROUPS, type Option } from '../options/table.js';
 import { yesOrNo } from '../options/values.js';
 import { isWebUrl } from '../sitemap/loc.js';
 import type { CheckResult, Problem } from '../sitemap/validate/check.js';
+import type { UrlId } from '../store/fetch-record.js';
 import { Store } from '../store/store.js';
 import { SiteUrls } from '../url/key.js';
+import { seedResolver } from './begin.js';
 import { type CrawlContext, openContext } from './context.js';
-import { lander } from './gather.js';
 import { announceCrawlDelay, planRun } from './plan.js';
+import { runCrawl } from './run-crawl.js';
 import { interruption } from './site.js';
 import { StateFile } from './state-file.js';
-import { survey } from './survey.js';
 
 const { Requests, Scope } = OPTION_GROUPS;
 
@@ -39,10 +40,10 @@ async function checkLive(
   settings: Settings,
 ): Promise<Problem[]> {
   // The URLs are judged where they stand, so there is no move to a twin.
-  const landing = await (await lander(context, settings)).stay(new URL(origin));
-  announceCrawlDelay(landing, settings);
-  const plan = await planRun(landing, context, { ...settings, keepParam: ['*'], listOrphans: true }, []);
-  const run = Object.assign(plan.run, { entrance: [] });
+  const seed = await (await seedResolver(context, settings)).stay(new URL(origin));
+  announceCrawlDelay(seed, settings);
+  const plan = planRun(seed, context, { ...settings, keepParam: ['*'], listOrphans: true });
+  const run = Object.assign(plan.run, { seeds: [] });
   const siteUrls = new SiteUrls(run.names);
   const file = new StateFile(undefined, 'create');
   try {
@@ -50,10 +51,9 @@ async function checkLive(
     const store = new Store(file.db);
     const ids = listings.map(({ url }) => store.urlTable.id(siteUrls.ofText(url)));
     store.saveKnown(ids);
-    await survey(store, plan, context, settings, (crawler) => crawler.crawl(ids, { followLinks: false }));
-    const { verdictTable } = judge(store, run, { hreflang: false });
+    const { verdictTable } = analyse(await runCrawl(store, plan, context, settings, false), { hreflang: false });
     return listings.flatMap(({ url, file, line }, index): Problem[] => {
-      const id = ids[index] as number;
+      const id = ids[index] as UrlId;
       const verdict = verdictTable.verdict(id);
       // A file of any type may be in a sitemap, and a URL that we dare not request may be fine.
       const isDoubt = ['not-a-page', 'duplicate', 'action', 'too-large'].includes(verdict ?? '');

@@ -1,16 +1,17 @@
 import { resolve } from 'node:path';
-import { judge } from '../analyse/judgement.js';
+import { analyse } from '../analyse/analyse.js';
 import { SitewalkError } from '../errors.js';
 import { type CrawlOptions, type Settings, type Start, settingsOf, startOf } from '../options/settings.js';
 import type { Localise } from '../render/resources.js';
 import { checkWritable } from '../sitemap/files.js';
 import { checkOutput } from '../sitemap/write/write.js';
 import { SiteUrls } from '../url/key.js';
+import { begin } from './begin.js';
 import { type CrawlContext, openContext } from './context.js';
-import { gather } from './gather.js';
 import type { CountGone } from './guard.js';
 import { reopen } from './offline.js';
 import { namesOf } from './plan.js';
+import { runCrawl } from './run-crawl.js';
 import { interruption, Site } from './site.js';
 import { StateFile } from './state-file.js';
 
@@ -31,7 +32,7 @@ async function checkFiles(settings: Settings, writesSitemap: boolean): Promise<v
   for (const path of report) await (await import('../report/write.js')).checkReport(path);
 }
 
-/** The session is closed by the time that the guard asks, and opens connections again for it. */
+/** The context is closed by the time that the guard asks, and opens connections again for it. */
 function goneCounter({ scheduler, client }: CrawlContext, origin: string): CountGone {
   return async (paths) => {
     const responses = await Promise.all(paths.map((path) => scheduler.get({ origin, path, read: 'none' }, 0))).finally(
@@ -46,11 +47,14 @@ async function crawlOnline(file: StateFile, start: Start, settings: Settings): P
     new SiteUrls(namesOf([new URL(start.url.pathname, origin)], settings)).spelling(url);
   const context = await openContext(settings, start.login, localise);
   try {
-    const { store, run } = await gather(file, start, context, settings).finally(context.close);
-    return new Site(file, judge(store, run, settings), settings, goneCounter(context, run.names.origin));
+    const { store, plan } = await begin(file, start, context, settings);
+    const crawled = await runCrawl(store, plan, context, settings);
+    return new Site(file, analyse(crawled, settings), settings, goneCounter(context, plan.run.names.origin));
   } catch (cause) {
     const error = interruption(cause, settings.signal);
     throw file.hasWork && error instanceof SitewalkError ? file.keepFor(error) : error;
+  } finally {
+    await context.close();
   }
 }
 

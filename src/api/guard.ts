@@ -1,5 +1,5 @@
+import type { Analysis } from '../analyse/analyse.js';
 import { describeDiagnosis } from '../analyse/diagnose.js';
-import type { Analysis } from '../analyse/judgement.js';
 import type { Summary } from '../analyse/record.js';
 import { isDenial } from '../http/message.js';
 import { readPublished } from '../sitemap/write/published.js';
@@ -20,11 +20,11 @@ export interface GuardSettings {
   countGone?: CountGone;
 }
 
-function fails({ facts, reach, verdictTable }: Analysis, id: UrlId): boolean {
-  const end = reach.landing(id).id;
+function fails({ graph, verdictTable }: Analysis, id: UrlId): boolean {
+  const end = graph.landing(id).id;
   return (
     verdictTable.verdict(end) === 'unanswered' ||
-    (verdictTable.verdict(end) === 'broken' && isDenial(facts.status[end] as number))
+    (verdictTable.verdict(end) === 'broken' && isDenial(graph.status(end)))
   );
 }
 
@@ -33,7 +33,7 @@ async function compare(
   analysis: Analysis,
   output: string,
 ): Promise<{ before: number; failed: number; unseen: UrlKey[] }> {
-  const { siteUrls, store, policy } = analysis.facts;
+  const { siteUrls, store, policy } = analysis.crawled;
   const fates = { before: 0, failed: 0, unseen: [] as UrlKey[] };
   for await (const urls of readPublished(output)) {
     for (const key of urls.map((url) => siteUrls.ofText(url)).filter(isOnSite)) {
@@ -49,26 +49,32 @@ async function compare(
 
 /** How many of the URLs that nothing led to may lie behind a page that fails. A sample shows if they were just deleted. */
 async function countHidden(analysis: Analysis, unseen: UrlKey[], countGone: CountGone | undefined): Promise<number> {
-  const { reach, timeline } = analysis;
-  if (!reach.order.some((id) => fails(analysis, id) && !timeline.wasDead(reach.landing(id).id))) return 0;
+  const { graph, timeline } = analysis;
+  if (![...graph.seen].some((id) => fails(analysis, id) && !timeline.wasDead(graph.landing(id).id))) return 0;
   const step = Math.ceil(unseen.length / SAMPLE_SIZE);
   const sample = unseen.filter((_, index) => index % step === 0);
   return Math.round(unseen.length * (1 - ((await countGone?.(sample)) ?? 0) / sample.length));
 }
+
+const REMEDIES = {
+  server: 'run again once it is back',
+  limit: 'narrow it with --exclude, set --max-pages',
+  interruption: 'run it again without --offline',
+};
 
 const orForce = (listed: number): string => `or pass --force to write the ${counted(listed, 'URL')} found`;
 
 /** Why the result must not be written at all, if it must not. */
 export function objectionToWriting(analysis: Analysis, summary: Summary, force: boolean): string | undefined {
   const listed = analysis.listed.length;
-  const { stopped } = analysis.facts.run;
+  const { stopped } = analysis.crawled.run;
   if (listed === 0) {
     const [why] = summary.diagnoses;
     const reason = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
     return `Nothing can be listed, so no sitemap was written.\n${reason}`;
   }
   if (force || !stopped) return undefined;
-  const remedy = stopped.by === 'server' ? 'run again once it is back' : 'narrow it with --exclude, set --max-pages';
+  const remedy = REMEDIES[stopped.by];
   return `No sitemap was written, because ${stopped.reason}; ${remedy}, ${orForce(listed)}.`;
 }
 

@@ -55,7 +55,7 @@ export async function readAnnounced(
 }
 
 /** The list's URLs that are on the site. */
-export function addressesIn(
+export function keysIn(
   { source, urls }: KnownList,
   siteUrls: SiteUrls,
   onNotice?: (message: string) => void,

@@ -1,10 +1,11 @@
-import { judge } from '../analyse/judgement.js';
+import { analyse } from '../analyse/analyse.js';
 import { SitewalkError } from '../errors.js';
 import { type CrawlOptions, flagOf, type Settings } from '../options/settings.js';
+import { shadowTables } from '../store/migrate.js';
 import type { Run } from '../store/run.js';
 import { Store } from '../store/store.js';
-import { shadowVerdicts } from '../store/verdicts.js';
 import { readRobotsFile, scopeOf, wantsExtras } from './plan.js';
+import { walkRun } from './run-crawl.js';
 import { Site } from './site.js';
 import type { StateFile } from './state-file.js';
 
@@ -23,9 +24,9 @@ function needsCrawl({ names, reading, full }: Run, settings: Settings): string |
   }).find(([, differs]) => differs)?.[0];
 }
 
-/** Judges a stored crawl again, without changing the file. Its scope holds, except where `options` gives another. */
+/** Walks a stored crawl again, without changing the file. Its scope holds, except where `options` gives another. */
 export async function reopen(file: StateFile, settings: Settings, options: CrawlOptions): Promise<Site> {
-  const stored = file.judgedRun();
+  const stored = file.storedRun();
   const option = needsCrawl(stored, settings);
   if (option)
     throw new SitewalkError(
@@ -40,10 +41,15 @@ export async function reopen(file: StateFile, settings: Settings, options: Crawl
     names: { ...stored.names, publicUrl: settings.publicUrl ?? stored.names.publicUrl },
     scope: { ...stored.scope, ...Object.fromEntries(given) },
     robots: (await readRobotsFile(settings.robots)) ?? stored.robots,
+    stopped:
+      stored.stage === 'open' ? { by: 'interruption', reason: 'the stored crawl was interrupted' } : stored.stopped,
     requests: 0,
     bytes: 0,
     seconds: 0,
   };
-  shadowVerdicts(file.db);
-  return new Site(file, judge(new Store(file.db), run, settings), settings);
+  shadowTables(file.db, ['verdicts', 'dead_links'], { copy: false });
+  const crawled = await walkRun(new Store(file.db), run, { signal: settings.signal });
+  // Taking out a token may have made URLs that the file does not have.
+  if (!crawled.store.urlTable.isSaved) shadowTables(file.db, ['addresses'], { copy: true });
+  return new Site(file, analyse(crawled, settings), settings);
 }

@@ -1,13 +1,14 @@
 import { readFile } from 'node:fs/promises';
-import { probeMissingPage } from '../crawl/missing-probe.js';
 import type { Seed } from '../crawl/seed.js';
 import { fileError } from '../errors.js';
+import type { Cookies } from '../http/cookies.js';
 import { requestFor } from '../http/download.js';
 import type { HttpResponse } from '../http/message.js';
 import type { Settings } from '../options/settings.js';
-import type { MissingPage } from '../parse/missing.js';
 import { robotsText } from '../robots/fetch.js';
-import { Policy, type ScopeSettings } from '../rules/policy.js';
+import { Robots } from '../robots/matcher.js';
+import { Policy } from '../rules/policy.js';
+import type { ScopeSettings } from '../rules/url-rule.js';
 import type { Run } from '../store/run.js';
 import { normaliseEscapes } from '../url/escapes.js';
 import { type SiteNames, SiteUrls } from '../url/key.js';
@@ -17,8 +18,8 @@ import type { CrawlContext } from './context.js';
 /** A run that is ready to start. */
 export interface Plan {
   run: Run;
-  missingPage?: MissingPage;
-  /** The replies that came while finding the site. */
+  gateCookies: Cookies;
+  /** The responses that came while finding the site. */
   preloaded: Map<string, HttpResponse>;
 }
 
@@ -55,40 +56,34 @@ export function announceCrawlDelay({ robots }: Seed, { ignore, onNotice }: Setti
   );
 }
 
-/** Fixes the facts on which a run rests. `tokens` are the parameters that were found to select nothing. */
-export async function planRun(
-  landing: Seed,
-  { scheduler }: CrawlContext,
-  settings: Settings,
-  tokens: string[],
-): Promise<Plan> {
-  const { hops, last } = landing;
-  const urls = hops.map(({ url }) => url);
-  const dropped = settings.ignore.includes('traps') ? [] : tokens;
-  const siteUrls = new SiteUrls(namesOf(urls, { ...settings, dropParam: [...settings.dropParam, ...dropped] }));
-  const onSite = hops.slice(hops.findLastIndex(({ url }) => url.origin !== last.url.origin) + 1);
-  const scope = scopeOf(settings);
-  const policy = new Policy(scope, landing.robots, siteUrls.names, []);
-  const isUp = last.response?.status === 200;
+export function policyOf({ scope, robots, userAgent, names, seeds }: Run): Policy {
+  return new Policy({ settings: scope, robots: new Robots(robots, userAgent), ...names }, seeds.flat());
+}
 
-  const missing = isUp && policy.obeys('soft-404') ? await probeMissingPage(scheduler, siteUrls, policy) : undefined;
-  if (isUp) scheduler.canary = requestFor(last.url, 'none');
+/** Fixes the facts on which a run rests. */
+export function planRun(seed: Seed, { scheduler }: CrawlContext, settings: Settings): Plan {
+  const { hops, last, gateCookies } = seed;
+  const siteUrls = new SiteUrls(
+    namesOf(
+      hops.map(({ url }) => url),
+      settings,
+    ),
+  );
+  const onSite = hops.slice(hops.findLastIndex(({ url }) => url.origin !== last.url.origin) + 1);
+  if (last.response?.status === 200) scheduler.canary = requestFor(last.url, 'none');
 
   const { names } = siteUrls;
   const { linksIn, content, render, userAgent } = settings;
   const run: Run = {
     stage: 'open',
     names,
-    reading: { linksIn, content, render, hasMissingPage: missing !== undefined },
+    reading: { linksIn, content, render },
     full: settings.state !== undefined || wantsExtras(settings),
-    entrance: onSite.map(({ url }) => siteUrls.of(url)),
-    robots: landing.robotsText,
+    seeds: [onSite.map(({ url }) => siteUrls.of(url))],
+    robots: seed.robotsText,
     userAgent,
-    scope,
-    missingLanding: missing?.landing,
-    cuts: [],
+    scope: scopeOf(settings),
     counters: [],
-    tokens,
     hasBaseline: false,
     requests: 0,
     bytes: 0,
@@ -98,7 +93,7 @@ export async function planRun(
   const preloaded = new Map(
     onSite.flatMap(({ url, response }) => (response ? [[url.pathname + url.search, response] as const] : [])),
   );
-  return { run, missingPage: missing?.page, preloaded };
+  return { run, gateCookies, preloaded };
 }
 
 export const wantsExtras = ({ images, videos, hreflang }: Settings): boolean => images || videos || hreflang;

@@ -1,5 +1,5 @@
+import type { Analysis } from '../analyse/analyse.js';
 import { entriesOf } from '../analyse/entries.js';
-import type { Analysis } from '../analyse/judgement.js';
 import type { Summary, UrlRecord } from '../analyse/record.js';
 import { deadLinks, recordOf, verdictRows } from '../analyse/records.js';
 import { summarise } from '../analyse/summary.js';
@@ -8,6 +8,7 @@ import { type Settings, settle } from '../options/settings.js';
 import { type Given, OPTION_GROUPS } from '../options/table.js';
 import type { SitemapEntry } from '../sitemap/entry.js';
 import { type WriteResult, writeApproved } from '../sitemap/write/write.js';
+import { NONE } from '../store/fetch-record.js';
 import type { Run } from '../store/run.js';
 import { joinedRows, saveVerdicts } from '../store/verdicts.js';
 import { type CountGone, objectionToReplacing, objectionToWriting } from './guard.js';
@@ -43,7 +44,7 @@ export class Site {
     this.#analysis = analysis;
     this.#settings = settings;
     this.summary = summarise(analysis);
-    this.#outcome = analysis.facts.run.stopped ? 'crawled' : analysis.listed.length ? 'finished' : 'refused';
+    this.#outcome = analysis.crawled.run.stopped ? 'crawled' : analysis.listed.length ? 'finished' : 'refused';
     if (!file.isScratch && !settings.offline) this.#storeVerdicts();
   }
 
@@ -56,13 +57,13 @@ export class Site {
   /** One record for every URL that was seen: the site's in order, then the others. */
   *records(): Iterable<UrlRecord> {
     this.#storeVerdicts();
-    for (const row of joinedRows(this.#file.db)) yield recordOf(row, this.#analysis.facts.siteUrls);
+    for (const row of joinedRows(this.#file.db)) yield recordOf(row, this.#analysis.crawled.siteUrls);
   }
 
   /** One URL's record and shortest click path. Undefined when it was not seen. */
   why(url: string | URL): Explanation | undefined {
     this.#storeVerdicts();
-    return explain(this.#file.db, this.#analysis.facts.siteUrls, url);
+    return explain(this.#file.db, this.#analysis.crawled.siteUrls, url);
   }
 
   /** Writes a report: `.html`, `.csv` or `.jsonl`. */
@@ -117,16 +118,16 @@ export class Site {
 
   #heed(objection: string | undefined): void {
     if (objection === undefined) return;
-    this.#outcome = this.#analysis.facts.run.stopped ? 'crawled' : 'refused';
+    this.#outcome = this.#analysis.crawled.run.stopped ? 'crawled' : 'refused';
     throw new SitewalkError('refused', objection);
   }
 
   /** A sitemap covers only its own folder, so it belongs in the typed folder unless URLs outside that are listed. */
   #commonFolder(): string {
-    const { facts, listed } = this.#analysis;
-    const { folder } = facts.run.names;
-    const url = facts.siteUrls.published(folder);
-    return listed.every((id) => facts.key(id).startsWith(folder)) ? url : new URL('/', url).href;
+    const { crawled, graph, listed } = this.#analysis;
+    const { folder } = crawled.run.names;
+    const url = crawled.siteUrls.published(folder);
+    return listed.every((id) => graph.key(id).startsWith(folder)) ? url : new URL('/', url).href;
   }
 
   /** When a step fails, the crawl is kept so that another run can take it up. */
@@ -137,7 +138,7 @@ export class Site {
       const error = interruption(cause, this.#settings.signal);
       if (!(error instanceof SitewalkError) || error.code === 'usage') throw error;
       if (error.code !== 'refused') this.#outcome = 'crawled';
-      const readAnything = this.#analysis.facts.fingerprint.some(Boolean);
+      const readAnything = this.#analysis.crawled.walk.learner.classifier.home !== NONE;
       throw readAnything && !this.#settings.offline ? this.#file.keepFor(error) : error;
     }
   }
@@ -145,6 +146,7 @@ export class Site {
   #storeVerdicts(): void {
     this.#checkOpen();
     if (this.#hasVerdicts) return;
+    this.#analysis.crawled.store.urlTable.save();
     saveVerdicts(this.#file.db, verdictRows(this.#analysis), deadLinks(this.#analysis));
     this.#hasVerdicts = true;
     this.#saveStage('crawled');
@@ -157,7 +159,7 @@ export class Site {
   }
 
   #saveStage(stage: Run['stage']): void {
-    const { store, run } = this.#analysis.facts;
+    const { store, run } = this.#analysis.crawled;
     if (!this.#settings.offline) store.saveRun({ ...run, stage });
   }
 

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileError, SitewalkError } from '../errors.js';
 import { Database } from '../store/database.js';
+import { migrateForReading } from '../store/migrate.js';
 import type { Run } from '../store/run.js';
 import { readRun } from '../store/store.js';
 import { areTwins } from '../url/key.js';
@@ -32,10 +33,11 @@ export class StateFile {
     );
   }
 
-  /** The stored run, which must have got as far as its verdicts. */
-  judgedRun(): Run {
+  /** The stored run, in today's format. Call it once. With `needsVerdicts`, it must have got as far as those. */
+  storedRun({ needsVerdicts = false } = {}): Run {
+    migrateForReading(this.db);
     const run = readRun(this.db);
-    if (run && run.stage !== 'open') return run;
+    if (run && !(needsVerdicts && run.stage === 'open')) return run;
     throw new SitewalkError(
       'state',
       `The state file ${this.db.path} holds no finished crawl; run the crawl with it to the end first.`,

@@ -6,7 +6,7 @@ import { type Given, OPTION_GROUPS, type Option, type Settled } from '../options
 import { text, yesOrNo } from '../options/values.js';
 import type { KeyFile, Post, SubmitResult } from '../sitemap/announce/indexnow.js';
 import { isWebUrl } from '../sitemap/loc.js';
-import { changedAddresses } from '../store/verdicts.js';
+import { changedKeys } from '../store/verdicts.js';
 import { SiteUrls } from '../url/key.js';
 import { type CrawlContext, openContext } from './context.js';
 import { readKnown } from './known.js';
@@ -50,11 +50,11 @@ export interface Submission extends SubmitResult {
 function changedUrls(state: string): string[] {
   const file = new StateFile(state, 'read');
   try {
-    const { names, hasBaseline, stage } = file.judgedRun();
+    const { names, hasBaseline, stage } = file.storedRun({ needsVerdicts: true });
     if (stage !== 'finished')
       throw new SitewalkError('state', `The last crawl in ${state} wrote no sitemap; crawl again before submitting.`);
     const siteUrls = new SiteUrls(names);
-    return changedAddresses(file.db, hasBaseline).map((key) => siteUrls.published(key));
+    return changedKeys(file.db, hasBaseline).map((key) => siteUrls.published(key));
   } finally {
     file.close();
   }

@@ -31,7 +31,7 @@ export function why(url: string | URL, { state }: { state: string }): Explanatio
   if (!state) throw new SitewalkError('usage', 'Name the crawl to look in with --state FILE.');
   const file = new StateFile(state, 'read');
   try {
-    return explain(file.db, new SiteUrls(file.judgedRun().names), url);
+    return explain(file.db, new SiteUrls(file.storedRun({ needsVerdicts: true }).names), url);
   } finally {
     file.close();
   }

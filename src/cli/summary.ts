@@ -4,6 +4,7 @@ import type { SiteWriteResult } from '../api/site.js';
 import { counted, grouped } from '../words.js';
 
 const MAX_FILES_SHOWN = 5;
+const MAX_GROUPS_SHOWN = 3;
 
 function sizeOf(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
@@ -15,9 +16,36 @@ function timeOf(seconds: number): string {
   return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
+/** The largest groups of URLs that were left out by what the crawl learnt. */
+function describeLearnt({ traps, copies, tokens }: Summary): string[] {
+  const largest = <Group extends { pattern: string; urls: number }>(
+    label: string,
+    groups: Group[],
+    why: (group: Group) => string,
+  ): string[] => {
+    const lines = groups
+      .slice(0, MAX_GROUPS_SHOWN)
+      .map((group) => `${label}: ${group.pattern} (${counted(group.urls, 'URL')}): ${why(group)}`);
+    const rest = groups.slice(MAX_GROUPS_SHOWN);
+    const urls = rest.reduce((sum, group) => sum + group.urls, 0);
+    return rest.length
+      ? [...lines, `${label}: ${counted(rest.length, 'smaller group')} (${counted(urls, 'URL')})`]
+      : lines;
+  };
+  return [
+    ...largest('Trap cut', traps, ({ evidence }) => evidence),
+    ...largest(
+      'Copies',
+      copies.filter(({ urls }) => urls > 1),
+      ({ example, original }) => `${example} repeats ${original}`,
+    ),
+    ...(tokens.length ? [`Dropped from URLs, as each visitor gets another value: ${tokens.join(', ')}`] : []),
+  ];
+}
+
 /** What the crawl found. A cause that `refusal` tells is not told twice. */
 export function describeCrawl(summary: Summary, refusal = ''): string[] {
-  const { site, verdicts, flagged, traps, orphans, changes, diagnoses, requests, bytes, seconds } = summary;
+  const { site, verdicts, flagged, orphans, changes, diagnoses, requests, bytes, seconds } = summary;
   const cost = requests
     ? `${counted(requests, 'request')}, ${sizeOf(bytes)}, ${timeOf(seconds)}`
     : `as crawled at ${summary.crawledAt}`;
@@ -28,8 +56,7 @@ export function describeCrawl(summary: Summary, refusal = ''): string[] {
   if (others.length)
     lines.push(`Left out: ${others.map(([verdict, count]) => `${grouped(count)} ${verdict}`).join(', ')}`);
   if (flagged) lines.push(`Flagged: ${counted(flagged, 'URL')} with a warning, which a report shows`);
-  for (const { pattern, evidence, urls } of traps)
-    lines.push(`Trap cut: ${pattern} (${counted(urls, 'URL')}): ${evidence}`);
+  lines.push(...describeLearnt(summary));
   if (orphans) {
     const doubt = orphans.conclusive ? '' : ' (inconclusive, as the crawl was cut short)';
     lines.push(`Orphans: ${grouped(orphans.live)} live, ${grouped(orphans.dead)} dead${doubt}`);

@@ -1,5 +1,4 @@
-import type { Progress } from '../crawl/crawler.js';
-import type { Hooks } from '../options/settings.js';
+import type { Hooks, Progress } from '../options/settings.js';
 import { counted, grouped } from '../words.js';
 
 const PLAIN_PROGRESS_SECONDS = 5;
@@ -65,13 +64,13 @@ export class Terminal {
 
   #progress(progress: Progress): void {
     if (this.quiet) return;
-    const { done, queued, errors, seconds } = progress;
+    const { done, queued, errors, growing, seconds } = progress;
     this.#recent.push(progress);
     while (this.#recent.length > 2 && seconds - (this.#recent[0] as Progress).seconds > RATE_WINDOW_SECONDS)
       this.#recent.shift();
     const before = this.#recent.length > 1 ? (this.#recent[0] as Progress) : { done: 0, seconds: 0 };
     const rate = (done - before.done) / Math.max(seconds - before.seconds, 0.001);
-    const line = `${grouped(done)} done, ${grouped(queued)} queued, ${rate < 10 ? rate.toFixed(1) : grouped(Math.round(rate))}/s, ${counted(errors, 'error')}`;
+    const line = `${grouped(done)} done, ${grouped(queued)} queued, ${rate < 10 ? rate.toFixed(1) : grouped(Math.round(rate))}/s, ${counted(errors, 'error')}${growing ? `; growing: ${visible(growing)}` : ''}`;
     if (this.#live) {
       process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
       this.#showsProgress = true;

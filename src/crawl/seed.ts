@@ -1,5 +1,6 @@
 import { SitewalkError } from '../errors.js';
 import type { HttpClient } from '../http/client.js';
+import { Cookies } from '../http/cookies.js';
 import { requestFor, unreachable } from '../http/download.js';
 import { type Failure, type HttpResponse, isRedirect, locationOf, MAX_REDIRECTS } from '../http/message.js';
 import type { Scheduler } from '../http/scheduler.js';
@@ -7,9 +8,9 @@ import { parseLinkHeader, refreshesOf } from '../parse/directives.js';
 import type { Markup } from '../parse/html/markup.js';
 import { fetchRobots } from '../robots/fetch.js';
 import { Robots } from '../robots/matcher.js';
-import type { Ignorable } from '../rules/policy.js';
+import type { Ignorable } from '../rules/url-rule.js';
 import { areTwins, isWeb } from '../url/key.js';
-import { markupOf, signalsOf } from './source.js';
+import { markupOf, signalsOf } from './parser-input.js';
 
 export interface SeedSettings {
   userAgent: string;
@@ -34,6 +35,8 @@ export interface Seed {
   last: Hop;
   robotsText: string;
   robots: Robots;
+  /** The cookies of a gate that sent the start URL back to itself. Otherwise empty. */
+  gateCookies: Cookies;
 }
 
 /** The start URL may move to its twin. TLS has a port of its own, so a change of scheme may change the port. */
@@ -44,9 +47,9 @@ function isMove(from: URL, to: URL): boolean {
   return areTwins(from, to.protocol === from.protocol ? to : samePort);
 }
 
-/** Where a page sends the visitor at once, by its status or by a refresh. */
 const baseOf = (url: URL, markup: Markup | undefined): string => (URL.parse(markup?.base ?? '', url.href) ?? url).href;
 
+/** Where a page sends the visitor at once, by its status or by a refresh. */
 export function redirectOf({ url, response, markup }: Hop): URL | null {
   if (!response) return null;
   if (isRedirect(response.status)) return locationOf(response, url.href);
@@ -71,6 +74,7 @@ export class SeedResolver {
   readonly #client: HttpClient;
   readonly #settings: SeedSettings;
   readonly #robots = new Map<string, Pick<Seed, 'robotsText' | 'robots'>>();
+  readonly #cookies = new Cookies();
   #wasSecure = false;
 
   constructor(scheduler: Scheduler, client: HttpClient, settings: SeedSettings) {
@@ -80,19 +84,25 @@ export class SeedResolver {
   }
 
   /** `schemeTyped` is false when https is only assumed. */
-  async land(start: URL, schemeTyped: boolean): Promise<Seed> {
+  async resolve(start: URL, schemeTyped: boolean): Promise<Seed> {
     const mayBePlain = !schemeTyped && Object.keys(this.#settings.credentials).length === 0;
-    const hops = await this.#walk(mayBePlain ? await this.#chooseScheme(start) : start);
-    const moved = await this.#walkToCanonical(hops.at(-1) as Hop);
+    const hops = await this.#follow(mayBePlain ? await this.#chooseScheme(start) : start);
+    const moved = await this.#followCanonical(hops.at(-1) as Hop);
     hops.push(...moved);
     const last = hops.at(-1) as Hop;
-    return { hops, last, ...(await this.#rulesOf(last.url.origin)) };
+    const isGated = new Set(hops.map(({ url }) => url.href)).size < hops.length;
+    return {
+      hops,
+      last,
+      gateCookies: isGated ? this.#cookies : new Cookies(),
+      ...(await this.#rulesOf(last.url.origin)),
+    };
   }
 
   /** Takes a URL's origin as the site, wherever the URL leads. */
   async stay(url: URL): Promise<Seed> {
     const last = await this.#visit(url);
-    return { hops: [last], last, ...(await this.#rulesOf(url.origin)) };
+    return { hops: [last], last, gateCookies: new Cookies(), ...(await this.#rulesOf(url.origin)) };
   }
 
   /** Admits an origin as the site, and reads its robots.txt. */
@@ -123,7 +133,7 @@ export class SeedResolver {
     return secure;
   }
 
-  async #walk(start: URL): Promise<Hop[]> {
+  async #follow(start: URL): Promise<Hop[]> {
     const hops: Hop[] = [];
     for (let url: URL | null = start; url && hops.length <= MAX_REDIRECTS; ) {
       const hop = await this.#visit(url);
@@ -135,12 +145,12 @@ export class SeedResolver {
   }
 
   /** Moves to the twin that the page calls canonical, if that serves a page of its own. */
-  async #walkToCanonical(hop: Hop): Promise<Hop[]> {
+  async #followCanonical(hop: Hop): Promise<Hop[]> {
     const canonical = canonicalOf(hop);
     if (!canonical || !isMove(hop.url, canonical) || this.#isPublic(canonical)) return [];
     if (hop.url.protocol === 'https:' && canonical.protocol === 'http:') return [];
     try {
-      const hops = await this.#walk(new URL(canonical.origin + hop.url.pathname + hop.url.search));
+      const hops = await this.#follow(new URL(canonical.origin + hop.url.pathname + hop.url.search));
       const last = hops.at(-1);
       return last?.markup && last.url.origin === canonical.origin ? hops : [];
     } catch (error) {
@@ -159,7 +169,7 @@ export class SeedResolver {
     if (!this.#settings.ignore.includes('robots') && robots.forbids(request.path)) return { url };
     // Once a URL has been secure, even an origin that was trusted before gets no credentials in the clear.
     if (this.#wasSecure && url.protocol === 'http:') this.#client.distrust(url.origin);
-    const response = await this.#scheduler.get(request);
+    const response = await this.#scheduler.get({ ...request, cookies: this.#cookies });
     if (response.status === 0) throw unreachable(url, response);
     return { url, response, markup: markupOf(response) };
   }

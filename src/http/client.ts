@@ -1,5 +1,5 @@
 import { Connection, type ConnectionSettings } from './connection.js';
-import { Cookies } from './cookies.js';
+import { withRenewals } from './cookies.js';
 import { ACCEPT_ENCODING } from './decompress.js';
 import { Exchange } from './exchange.js';
 import { type HttpRequest, type HttpResponse, headerLines, type Transport } from './message.js';
@@ -12,7 +12,6 @@ export interface HttpSettings extends ConnectionSettings {
 
 /** Makes single requests. It follows no redirect and repeats nothing. */
 export class HttpClient implements Transport {
-  readonly cookies = new Cookies();
   readonly #settings: HttpSettings;
   readonly #publicHeaders: Record<string, string>;
   readonly #trustedHeaders: Record<string, string>;
@@ -45,15 +44,25 @@ export class HttpClient implements Transport {
     await Promise.all(connections.map((connection) => connection.close()));
   }
 
-  #headers({ origin, path, headers, anonymous, newVisitor }: HttpRequest): Record<string, string> {
-    const usual = !anonymous && this.#trusted.has(origin) ? this.#trustedHeaders : this.#publicHeaders;
-    if (!headers && !this.cookies.version) return usual;
-    const credentials = usual === this.#trustedHeaders ? this.#settings.credentials : undefined;
-    const all: Record<string, string> = Object.assign({}, usual, headers, credentials);
-    const given = usual.cookie && headers?.cookie ? `${usual.cookie}; ${headers.cookie}` : all.cookie;
-    const cookie = anonymous || newVisitor ? given : this.cookies.header(origin + path, given);
+  #isTrusted({ origin, anonymous }: HttpRequest): boolean {
+    return !anonymous && this.#trusted.has(origin);
+  }
+
+  #headers(request: HttpRequest): Record<string, string> {
+    const { origin, path, headers, anonymous, cookies } = request;
+    const usual = this.#isTrusted(request) ? this.#trustedHeaders : this.#publicHeaders;
+    if (!headers && !cookies?.size) return usual;
+    const all = { ...usual, ...headers, ...(this.#isTrusted(request) && this.#settings.credentials) };
+    const given = [usual.cookie, headers?.cookie].filter(Boolean).join('; ');
+    const cookie = cookies && !anonymous ? cookies.header(origin + path, given) : given;
     if (cookie) all.cookie = cookie;
     return all;
+  }
+
+  #keepCookies(request: HttpRequest, lines: string[]): void {
+    request.cookies?.keep(lines, request.origin + request.path);
+    const { cookie } = this.#trustedHeaders;
+    if (cookie && this.#isTrusted(request)) this.#trustedHeaders.cookie = withRenewals(cookie, lines);
   }
 
   send(request: HttpRequest): Promise<HttpResponse> {
@@ -66,9 +75,7 @@ export class HttpClient implements Transport {
         // The lenient parser makes its own connections, which would go around a proxy.
         if (failure?.kind === 'dialect' && !proxy) connection.lenient = !lenient;
         if (failure?.code && proxy && !response.status) failure.reason += ` (through the proxy at ${proxy.host})`;
-        if (headers['set-cookie'] && !request.anonymous && !request.newVisitor) {
-          response.setsCookie = this.cookies.keep(headerLines(headers, 'set-cookie'), request.origin + request.path);
-        }
+        if (headers['set-cookie'] && !request.anonymous) this.#keepCookies(request, headerLines(headers, 'set-cookie'));
         resolve(response);
       });
       const { method, path, body } = request;

@@ -1,5 +1,6 @@
 import { SitewalkError } from '../errors.js';
 import { isWeb } from '../url/key.js';
+import { Cookies } from './cookies.js';
 import { type HttpRequest, type HttpResponse, isRedirect, locationOf, MAX_REDIRECTS, whole } from './message.js';
 import { describeResponse, type Scheduler } from './scheduler.js';
 
@@ -20,10 +21,11 @@ export async function follow(
   retries?: number,
 ): Promise<{ url: URL; response: HttpResponse } | undefined> {
   let last: { url: URL; response: HttpResponse } | undefined;
+  const cookies = new Cookies();
   for (let url: URL | null = start, hops = 0; url && isWeb(url) && hops <= MAX_REDIRECTS; hops++) {
     const request = plan(url);
     if (!request) break;
-    last = { url, response: await scheduler.get(request, retries) };
+    last = { url, response: await scheduler.get({ ...request, cookies }, retries) };
     url = isRedirect(last.response.status) ? locationOf(last.response, url.href) : null;
   }
   return last;

@@ -38,7 +38,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
       body: undefined,
       failure: undefined,
       bytes: 0,
-      setsCookie: false,
+
       sentAt: Date.now(),
     };
     // undici's own timers measure silence, which a dripping body never breaks.

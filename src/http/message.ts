@@ -1,3 +1,5 @@
+import type { Cookies } from './cookies.js';
+
 /** Names are in lower case. A repeated header is an array. */
 export type Headers = Record<string, string | string[] | undefined>;
 
@@ -26,7 +28,6 @@ export interface HttpResponse {
   bytes: number;
   /** When the request was sent, in milliseconds since the epoch. */
   sentAt: number;
-  setsCookie: boolean;
 }
 
 export interface HttpRequest {
@@ -47,8 +48,8 @@ export interface HttpRequest {
   truncate?: boolean;
   /** Send no credentials, and neither send nor keep cookies. */
   anonymous?: boolean;
-
-  newVisitor?: boolean;
+  /** The visitor's cookies, to send and to add to. Without them, the site sees a new visitor. */
+  cookies?: Cookies;
 }
 
 export interface Transport {

@@ -73,8 +73,9 @@ export class Scheduler {
     return this.#queue.size + this.#queue.pending < this.#settings.concurrency;
   }
 
+  /** Replaces any earlier listener. */
   onRoom(listener: () => void): void {
-    this.#queue.on('next', listener);
+    this.#queue.removeAllListeners('next').on('next', listener);
   }
 
   /** Rejects only when the signal is aborted. */
@@ -98,7 +99,7 @@ export class Scheduler {
             status: 0,
             headers: {},
             bytes: 0,
-            setsCookie: false,
+
             sentAt: Date.now(),
             failure: { kind: 'network', reason: this.stopped },
           }

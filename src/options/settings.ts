@@ -1,9 +1,20 @@
 import querystring from 'node:querystring';
 import { closest } from 'fastest-levenshtein';
-import type { Progress } from '../crawl/crawler.js';
 import { SitewalkError } from '../errors.js';
 import { type Given, OPTIONS, type Option, type Settled, type Table } from './table.js';
 import { typedUrl } from './values.js';
+
+export interface Progress {
+  /** URLs that have their answer. */
+  done: number;
+  queued: number;
+  /** URLs that are broken or unanswered. */
+  errors: number;
+  /** The URL template with the most URLs waiting, once that is a few hundred. */
+  growing: string | null;
+  requests: number;
+  seconds: number;
+}
 
 export interface Hooks {
   /** Aborting rejects with the code `interrupted`, and keeps the work for a later run. */

@@ -1,5 +1,5 @@
 import { VERDICTS } from '../analyse/record.js';
-import { IGNORABLE } from '../rules/policy.js';
+import { IGNORABLE } from '../rules/url-rule.js';
 import { CHANGEFREQS } from '../sitemap/entry.js';
 import { DEFAULT_FILE_BYTES, DEFAULT_OUTPUT, MAX_FILE_ENTRIES } from '../sitemap/protocol.js';
 import { VERSION } from '../version.js';

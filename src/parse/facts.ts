@@ -1,5 +1,7 @@
 import type { KeyList, UrlKey } from '../url/key.js';
 import type { PageVideo } from './metadata.js';
+import type { Blocks } from './text/blocks.js';
+import type { Content } from './text/content.js';
 
 /** Yes-or-no facts about a response, as bits. They are stored, so a bit never changes its meaning. */
 export const FLAG = {
@@ -7,9 +9,6 @@ export const FLAG = {
   metaNofollow: 1 << 1,
   headerNoindex: 1 << 2,
   headerNofollow: 1 << 3,
-  /** It equals the answer to a path that cannot exist. */
-  likeMissing: 1 << 4,
-  nearlyLikeMissing: 1 << 5,
   /** It has scripts and hardly any text. */
   shell: 1 << 6,
   passwordField: 1 << 7,
@@ -21,8 +20,9 @@ export const FLAG = {
   datedByPage: 1 << 11,
   /** `--content` matched nothing on it. */
   contentNotFound: 1 << 12,
-  /** It was the first to set some cookie, which other pages may need. */
+  /** It, or a redirect to itself, set a cookie. */
   setsCookie: 1 << 13,
+  postForm: 1 << 14,
 } as const;
 
 /** What sitemap extensions need. */
@@ -44,14 +44,12 @@ export interface PageFacts {
   canonical: UrlKey | undefined;
   /** Where an instant refresh leads. */
   redirect: UrlKey | undefined;
-  /** A hash of text, hrefs as written, images and embeds; 0 for a body that was not read. */
-  fingerprint: number;
   /** The modified dates in its markup, best first. */
   dates: number[];
-  /** See `shapesOf`. Only for a page that could be part of a trap. */
-  shapes: number[] | undefined;
-  /** See `contentOf`. Only when a later run may compare it. */
-  content: number[] | undefined;
+  /** Undefined for a body that was not read. */
+  blocks: Blocks | undefined;
+  /** Only when a later run may compare it. */
+  content: Content | undefined;
   extras: Extras | undefined;
   /** Why the page could not be read. */
   tooLarge: string | undefined;

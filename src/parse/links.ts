@@ -1,7 +1,7 @@
 import { folderOf, isMalformed, isWeb, type SiteUrls, type UrlKey } from '../url/key.js';
 import type { Base, LinkResolver } from '../url/resolver.js';
+import type { LinkKind } from './extract/link.js';
 import type { PageFacts } from './facts.js';
-import type { LinkKind } from './link-kind.js';
 
 type LinksByKind = [plain: UrlKey[], nofollow: UrlKey[], action: UrlKey[]];
 

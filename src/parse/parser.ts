@@ -1,18 +1,15 @@
+import { unescaped } from '../url/escapes.js';
 import { detached, listOf, type SiteNames, SiteUrls, type UrlKey } from '../url/key.js';
 import { LinkResolver } from '../url/resolver.js';
-import { contentOf } from './content.js';
 import { decode, encodingOf } from './decode.js';
 import { isHeeded, parseLinkHeader, refreshesOf, restrictionsOf } from './directives.js';
+import { LINK } from './extract/link.js';
 import { type Extras, FLAG, type PageFacts } from './facts.js';
 import { collect } from './html/collector.js';
 import type { Markup } from './html/markup.js';
 import { fragmentsOf, MAX_SELECTED_LENGTH, MAX_SELECTED_NESTING } from './html/select.js';
-import { LINK } from './link-kind.js';
 import { PageLinks } from './links.js';
 import { modifiedDates, videosOf } from './metadata.js';
-import { likenessTo, type MissingPage } from './missing.js';
-import { feed, passageOf } from './passage.js';
-import { couldBeOneOfMany, leadsIntoItself, shapesOf } from './shape.js';
 
 /** A page with scripts and less text than this may be an empty shell. */
 const SHELL_TEXT_LENGTH = 200;
@@ -22,7 +19,6 @@ export interface ParserSettings {
   names: SiteNames;
   linksIn?: string;
   content?: string;
-  missingPage?: MissingPage;
   /** Gather what a later run needs to tell whether content changed. */
   trackContent: boolean;
   /** Gather images, videos and alternates. */
@@ -45,8 +41,7 @@ export interface Source<Body = Uint8Array> {
   signals: Signals | undefined;
 }
 
-/** One page while it is being read. */
-interface Reading {
+interface PageInProgress {
   source: Source;
   markup: Markup;
   /** For the markup, where a base element counts. */
@@ -70,11 +65,8 @@ export class PageParser {
 
   read(source: Source): PageFacts {
     const { key, body, charset, xhtml } = source;
-    const { missingPage, trackContent } = this.#settings;
     const html = textOf(source);
-    const oneOfMany = couldBeOneOfMany(key);
-    const keepBlocks = oneOfMany || trackContent || missingPage !== undefined;
-    const markup = collect(html, { xhtml, keepBlocks });
+    const markup = collect(html, { xhtml, url: unescaped(key), trackContent: this.#settings.trackContent });
 
     let encoding: string | undefined;
     const href = PageLinks.baseHref(markup.base, key, this.#siteUrls);
@@ -82,27 +74,20 @@ export class PageParser {
     const links = new PageLinks(this.#resolver, base);
     const headerLinks = href === undefined ? links : new PageLinks(this.#resolver, { ...base, href: undefined });
     const facts = plainFacts(markup);
-    const reading = { source, markup, links, headerLinks, facts };
+    const page = { source, markup, links, headerLinks, facts };
 
-    this.#readLinksAndContent(html, reading);
-    readRestrictions(reading);
-    readRefresh(reading);
-    const alternates = readRelations(reading);
-    if (this.#settings.extras) facts.extras = extrasOf(reading, alternates);
+    this.#readLinksAndContent(html, page);
+    readRestrictions(page);
+    readRefresh(page);
+    const alternates = readRelations(page);
+    if (this.#settings.extras) facts.extras = extrasOf(page, alternates);
     facts.links = links.found.map(listOf);
     facts.spellings = links.spellings;
-    if (body.length === 0) return facts;
-
-    facts.fingerprint = fingerprintOf(markup);
-    if (oneOfMany || leadsIntoItself(key, links.found[LINK.plain])) {
-      facts.shapes = shapesOf(keepBlocks ? markup : collect(html, { xhtml, keepBlocks: true }), key);
-    }
-    const likeness = missingPage && likenessTo(missingPage, { key, markup });
-    if (likeness) facts.flags |= likeness === 'equal' ? FLAG.likeMissing : FLAG.nearlyLikeMissing;
+    if (body.length > 0) facts.blocks = markup.blocks;
     return facts;
   }
 
-  #readLinksAndContent(html: string, { source, markup, links, facts }: Reading): void {
+  #readLinksAndContent(html: string, { source, markup, links, facts }: PageInProgress): void {
     const { linksIn, trackContent } = this.#settings;
     const content = trackContent && html ? this.#settings.content : undefined;
     if ((linksIn || content) && (markup.nesting > MAX_SELECTED_NESTING || html.length > MAX_SELECTED_LENGTH)) {
@@ -111,12 +96,12 @@ export class PageParser {
     }
     const select = linksIn || content ? fragmentsOf(html, source.xhtml) : undefined;
     const offered = linksIn ? collect(select?.(linksIn) ?? '') : markup;
-    for (const [href, kind] of offered.links) links.add(href, kind);
+    for (const { link } of offered.links.values()) links.add(link.target, link.kind);
     if (!trackContent || !html) return;
     const chosen = content ? select?.(content) : undefined;
     if (content && chosen === undefined) facts.flags |= FLAG.contentNotFound;
-    const { blocks } = (chosen === undefined ? markup : collect(chosen, { keepBlocks: true })).text;
-    facts.content = contentOf(blocks, chosen !== undefined);
+    const { text } = chosen === undefined ? markup : collect(chosen, { trackContent });
+    facts.content = text.content?.build(chosen !== undefined);
   }
 }
 
@@ -133,6 +118,7 @@ function plainFacts(markup: Markup): PageFacts {
   let flags = 0;
   if (markup.hasScript && markup.text.length < SHELL_TEXT_LENGTH) flags |= FLAG.shell;
   if (markup.hasPasswordField) flags |= FLAG.passwordField;
+  if (markup.hasPostForm) flags |= FLAG.postForm;
   if (markup.hasHashRoutes) flags |= FLAG.hashRoutes;
   if (markup.hasTooManyLinks) flags |= FLAG.tooManyLinks;
   return {
@@ -142,20 +128,15 @@ function plainFacts(markup: Markup): PageFacts {
     spellings: undefined,
     canonical: undefined,
     redirect: undefined,
-    fingerprint: 0,
     dates: modifiedDates(markup),
-    shapes: undefined,
+    blocks: undefined,
     content: undefined,
     extras: undefined,
     tooLarge: undefined,
   };
 }
 
-function fingerprintOf({ text, links, images, embeds }: Markup): number {
-  return feed(text.hash, passageOf([...links.keys(), ...images, ...embeds].join(''))).value;
-}
-
-function readRestrictions({ source, markup, facts }: Reading): void {
+function readRestrictions({ source, markup, facts }: PageInProgress): void {
   const lines = markup.metas.filter(({ name }) => isHeeded(name)).map(({ content }) => content);
   if (!lines.length && !source.signals) return;
   const meta = restrictionsOf(lines);
@@ -166,7 +147,7 @@ function readRestrictions({ source, markup, facts }: Reading): void {
   if (header.nofollow) facts.flags |= FLAG.headerNofollow;
 }
 
-function readRefresh({ source, markup, links, headerLinks, facts }: Reading): void {
+function readRefresh({ source, markup, links, headerLinks, facts }: PageInProgress): void {
   for (const { href, isRedirect, inHeader } of refreshesOf(source.signals?.refresh ?? [], markup.refreshes)) {
     const target = (inHeader ? headerLinks : links).key(href);
     if (target === undefined || target === source.key) continue;
@@ -176,7 +157,13 @@ function readRefresh({ source, markup, links, headerLinks, facts }: Reading): vo
 }
 
 /** Reads canonicals, alternates and next and previous pages. Returns the alternates. */
-function readRelations({ source, markup, links, headerLinks, facts }: Reading): NonNullable<Extras['alternates']> {
+function readRelations({
+  source,
+  markup,
+  links,
+  headerLinks,
+  facts,
+}: PageInProgress): NonNullable<Extras['alternates']> {
   const canonicals = markup.canonicals.filter((href) => href.trim()).map((href) => links.key(href));
   const alternates = markup.alternates.map(({ hreflang, href }) => ({ hreflang, key: links.key(href) }));
   for (const { href, rels, hreflang } of source.signals ? parseLinkHeader(source.signals.link) : []) {
@@ -193,7 +180,10 @@ function readRelations({ source, markup, links, headerLinks, facts }: Reading): 
   return usable;
 }
 
-function extrasOf({ markup, links }: Reading, alternates: NonNullable<Extras['alternates']>): Extras | undefined {
+function extrasOf(
+  { markup, links }: PageInProgress,
+  alternates: NonNullable<Extras['alternates']>,
+): Extras | undefined {
   const images = [...new Set(markup.images.flatMap((src) => links.key(src) ?? []))];
   const videos = videosOf(markup).map((video) => ({
     ...video,

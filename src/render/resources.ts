@@ -99,8 +99,7 @@ export class Resources {
       return this.#persist({ ...plain, anonymous: true }, 0);
     }
     const leave = corsLeave(site, headers);
-    if (leave['access-control-allow-methods'])
-      return { status: 204, headers: leave, bytes: 0, setsCookie: false, sentAt: Date.now() };
+    if (leave['access-control-allow-methods']) return { status: 204, headers: leave, bytes: 0, sentAt: Date.now() };
     const response = await this.#askSite({ ...plain, origin: site, path: local });
     return { ...response, headers: { ...response.headers, ...leave } };
   }

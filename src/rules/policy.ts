@@ -1,79 +1,43 @@
+import { LINK, type LinkKind } from '../parse/extract/link.js';
 import { FLAG } from '../parse/facts.js';
-import { LINK, type LinkKind } from '../parse/link-kind.js';
-import type { Robots } from '../robots/matcher.js';
-import { MAX_URL_LENGTH } from '../url/escapes.js';
 import { Glob } from '../url/glob.js';
-import { isMalformed, isOnSite, type UrlKey } from '../url/key.js';
-import { grouped } from '../words.js';
-import { actionEvidence } from './actions.js';
+import { asKey, type UrlKey } from '../url/key.js';
+import { action } from './url/action.js';
+import { length } from './url/length.js';
+import { onSite } from './url/on-site.js';
+import { robots } from './url/robots.js';
+import { scope } from './url/scope.js';
+import type { Ignorable, Refusal, RuleContext, ScopeSettings, UrlRule } from './url-rule.js';
 
-export const IGNORABLE = [
-  'robots',
-  'crawl-delay',
-  'noindex',
-  'x-robots-tag',
-  'nofollow',
-  'canonical',
-  'actions',
-  'traps',
-  'soft-404',
-] as const;
-export type Ignorable = (typeof IGNORABLE)[number];
+/** The first refusal wins. */
+const URL_RULES: readonly UrlRule[] = [onSite, length, scope, robots, action];
 
 /** A crawl stops here, and counts as refused, unless the user has set a limit of their own. */
 export const MAX_PAGES = 2_000_000;
 
-/** The options that say what is fetched and what is listed. */
-export interface ScopeSettings {
-  include: readonly string[];
-  exclude: readonly string[];
-  omit: readonly string[];
-  ignore: readonly Ignorable[];
-  maxDepth?: number;
-  maxPages?: number;
-  listOrphans: boolean;
-}
+type Test = (key: UrlKey) => Refusal | undefined;
 
-/** Why an address is not requested. */
-export interface Refusal {
-  verdict: 'broken' | 'external' | 'excluded' | 'blocked' | 'action' | 'limit';
-  detail: string;
-}
-
-const MALFORMED: Refusal = { verdict: 'broken', detail: 'it is not a valid URL' };
-const EXTERNAL: Refusal = { verdict: 'external', detail: 'it is on another site' };
-const TOO_LONG: Refusal = { verdict: 'limit', detail: `it is longer than ${grouped(MAX_URL_LENGTH)} characters` };
-
-/** The tests that the crawl and the judge share, so that they cannot disagree. */
+/** The rules that are in force for one run. */
 export class Policy {
   readonly settings: ScopeSettings;
-  /** The traits that keep a page out of the sitemap. */
+  /** The typed folder, or `/`. */
+  readonly folder: string;
+  /** The flags that keep a page out of the sitemap. */
   readonly noindex: number;
-  /** The traits that keep its links from being followed. */
+  /** The flags that keep its links from being followed. */
   readonly nofollow: number;
-  readonly #robots: Robots;
-  readonly #folder: string;
-  readonly #entrance: ReadonlySet<UrlKey>;
-  readonly #maxLength: number;
-  readonly #include: Glob[];
-  readonly #exclude: Glob[];
+  readonly #seeds: ReadonlySet<UrlKey>;
+  readonly #tests: Map<UrlRule, Test>;
   readonly #omit: Glob[];
 
-  /** `entrance` is the start URL and its redirects, which only robots.txt can forbid. */
-  constructor(
-    settings: ScopeSettings,
-    robots: Robots,
-    site: { origin: string; folder: string },
-    entrance: readonly UrlKey[],
-  ) {
-    this.settings = settings;
-    this.#robots = robots;
-    this.#folder = site.folder;
-    this.#entrance = new Set(entrance);
-    this.#maxLength = MAX_URL_LENGTH - site.origin.length;
-    this.#include = settings.include.map((pattern) => new Glob(pattern));
-    this.#exclude = settings.exclude.map((pattern) => new Glob(pattern));
-    this.#omit = settings.omit.map((pattern) => new Glob(pattern));
+  /** `seeds` are the start URLs and their redirects. */
+  constructor(context: RuleContext, seeds: readonly UrlKey[]) {
+    this.settings = context.settings;
+    this.folder = context.folder;
+    this.#seeds = new Set(seeds);
+    const inForce = URL_RULES.filter(({ ignorable }) => !ignorable || this.obeys(ignorable));
+    this.#tests = new Map(inForce.map((rule) => [rule, rule.prepare(context)]));
+    this.#omit = this.settings.omit.map((pattern) => new Glob(pattern));
     const header = this.obeys('x-robots-tag');
     this.noindex = this.obeys('noindex') ? FLAG.metaNoindex | (header ? FLAG.headerNoindex : 0) : 0;
     this.nofollow = this.obeys('nofollow') ? FLAG.metaNofollow | (header ? FLAG.headerNofollow : 0) : 0;
@@ -88,37 +52,21 @@ export class Policy {
     return kind === LINK.plain || this.obeys(kind === LINK.action ? 'actions' : 'nofollow') ? kind : LINK.plain;
   }
 
-  /** The first rule that keeps an address from being requested. */
   refusal(key: UrlKey): Refusal | undefined {
-    if (!isOnSite(key)) return isMalformed(key) ? MALFORMED : EXTERNAL;
-    if (key.length > this.#maxLength) return TOO_LONG;
-    if (this.#entrance.has(key)) return this.blocked(key);
-    return this.#outOfScope(key) ?? this.blocked(key) ?? this.#action(key);
+    for (const [rule, test] of this.#tests) {
+      const refusal = test(key);
+      if (refusal && (rule.bindsSeeds || !this.#seeds.has(key))) return refusal;
+    }
+    return undefined;
   }
 
-  blocked(key: UrlKey): Refusal | undefined {
-    const rule = this.obeys('robots') ? this.#robots.forbids(key) : undefined;
-    return rule && { verdict: 'blocked', detail: `robots.txt line ${rule.line} says "Disallow: ${rule.pattern}"` };
+  /** What robots.txt alone says to a path and query, however they are spelt. */
+  blocked(target: string): Refusal | undefined {
+    return this.#tests.get(robots)?.(asKey(target));
   }
 
-  /** The `--omit` pattern that keeps an address out of the sitemap. */
+  /** The `--omit` pattern that keeps a URL out of the sitemap. */
   omitting(key: UrlKey): string | undefined {
     return this.#omit.find((glob) => glob.matches(key))?.text;
-  }
-
-  #outOfScope(key: UrlKey): Refusal | undefined {
-    const excluding = this.#exclude.find((glob) => glob.matches(key));
-    if (excluding) return { verdict: 'excluded', detail: `it matches --exclude ${excluding.text}` };
-    if (this.#include.some((glob) => glob.matches(key))) return undefined;
-    if (this.#folder === '/') {
-      return this.#include.length ? { verdict: 'excluded', detail: 'it matches no --include pattern' } : undefined;
-    }
-    if (key.startsWith(this.#folder) || `${key}/` === this.#folder) return undefined;
-    return { verdict: 'excluded', detail: `it is outside the folder ${this.#folder}` };
-  }
-
-  #action(key: UrlKey): Refusal | undefined {
-    const detail = this.obeys('actions') ? actionEvidence(key) : undefined;
-    return detail === undefined ? undefined : { verdict: 'action', detail };
   }
 }

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Database } from './database.js';
-import { type UrlId, unpackIntegers } from './fetch-record.js';
+import type { UrlId } from './fetch-record.js';
+import { unpackIntegers } from './integers.js';
+import { migrate } from './migrate.js';
 import type { Run } from './run.js';
 import { readRun } from './store.js';
 
@@ -39,6 +41,10 @@ ON CONFLICT (id) DO UPDATE SET
 UPDATE baseline SET edits = edits + 1 WHERE id IN (SELECT id FROM verdicts WHERE change = 'changed');
 DELETE FROM earlier WHERE id IN ${READ};`;
 
+/** A resumed run asks again for what may have ended the last one, and for pages that an older format stored. */
+const ASK_AGAIN = `DELETE FROM visits WHERE id IN (SELECT id FROM answers
+  WHERE kind = 'unanswered' OR status IN (0, 401, 403) OR (kind = 'page' AND blocks IS NULL))`;
+
 const sameData = (a: unknown, b: unknown): boolean =>
   isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
 
@@ -47,6 +53,7 @@ const sameData = (a: unknown, b: unknown): boolean =>
  * Fills in what `next` inherits, and returns how many answers it takes over. Nothing is committed here.
  */
 export function beginRun(db: Database, next: Run, needsFull: boolean): number {
+  migrate(db);
   const last = readRun(db);
   if (!last) return 0;
   const readsAlike = sameData([last.names, last.reading], [next.names, next.reading]);
@@ -54,13 +61,14 @@ export function beginRun(db: Database, next: Run, needsFull: boolean): number {
   next.hasBaseline = last.hasBaseline || last.stage === 'finished';
   if ((last.stage === 'open' || last.stage === 'crawled') && readsAlike && (last.full || !needsFull)) {
     next.full = last.full;
+    db.exec(ASK_AGAIN);
     return db.row<[number]>('SELECT count(*) FROM visits')?.[0] ?? 0;
   }
   if (last.stage === 'finished') db.exec(ADOPT_AS_BASELINE);
   db.exec('DELETE FROM visits');
   if (!readsAlike || !last.full) db.exec('UPDATE answers SET etag = NULL, last_modified = NULL');
   if (last.reading.content !== next.reading.content || last.reading.render !== next.reading.render) {
-    db.exec('UPDATE answers SET content = NULL; UPDATE earlier SET content = NULL');
+    db.exec('UPDATE answers SET content = NULL; DELETE FROM earlier');
   }
   return 0;
 }
@@ -78,8 +86,8 @@ export function* revisions(db: Database): Generator<Revision> {
   for (const [id, before, after, seenAt] of rows) {
     yield {
       id,
-      before: before ? unpackIntegers(before) : undefined,
-      after: after ? unpackIntegers(after) : undefined,
+      before: before ? [...unpackIntegers(before)] : undefined,
+      after: after ? [...unpackIntegers(after)] : undefined,
       seenAt,
     };
   }
@@ -88,5 +96,5 @@ export function* revisions(db: Database): Generator<Revision> {
 /** The content of every page of this run. */
 export function* contents(db: Database): Generator<number[]> {
   const rows = db.rows<[Buffer]>('SELECT content FROM visits JOIN answers USING (id) WHERE content IS NOT NULL');
-  for (const [content] of rows) yield unpackIntegers(content);
+  for (const [content] of rows) yield [...unpackIntegers(content)];
 }

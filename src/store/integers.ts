@@ -27,3 +27,19 @@ export class Integers {
     return this.#values.subarray(0, this.length);
   }
 }
+
+const IS_BIG_ENDIAN = new Uint8Array(Uint16Array.of(1).buffer)[0] === 0;
+
+/** Little-endian bytes, whatever the machine. */
+export function packIntegers(integers: Int32Array | number[] | undefined): Buffer | null {
+  if (integers === undefined) return null;
+  const { buffer, byteOffset, byteLength } = Array.isArray(integers) ? new Int32Array(integers) : integers;
+  const bytes = Buffer.from(buffer, byteOffset, byteLength);
+  return IS_BIG_ENDIAN ? Buffer.from(bytes).swap32() : bytes;
+}
+
+export function unpackIntegers(bytes: Buffer): Int32Array {
+  const integers = new Int32Array(bytes.length >> 2);
+  for (let index = 0; index < integers.length; index++) integers[index] = bytes.readInt32LE(index * 4);
+  return integers;
+}

@@ -1,44 +1,37 @@
-import type { ScopeSettings } from '../rules/policy.js';
-import type { Cut } from '../rules/traps.js';
+import type { ScopeSettings } from '../rules/url-rule.js';
 import type { SiteNames, UrlKey } from '../url/key.js';
 
 /** What a run's facts depend on, beside the site's names. When they change, no stored page can be reused. */
-export interface Reading {
+export interface ParseOptions {
   linksIn?: string;
   content?: string;
   render: boolean;
-  hasMissingPage: boolean;
 }
 
 /** Why a crawl could not go on. */
 export interface Stop {
-  by: 'server' | 'limit';
+  by: 'server' | 'limit' | 'interruption';
   reason: string;
 }
 
 /** The facts of a run as a whole. They hold no credentials. */
 export interface Run {
   /**
-   * `open` while crawling, `crawled` once judged, and then `finished`, or `refused` if the result was unfit.
+   * `open` while crawling, `crawled` once analysed, and then `finished`, or `refused` if the result was unfit.
    * The next run resumes the first two, and compares itself only with a finished one.
    */
   stage: 'open' | 'crawled' | 'finished' | 'refused';
   names: SiteNames;
-  reading: Reading;
+  reading: ParseOptions;
   /** Whether content and extras were gathered. A run with no state file spares that work. */
   full: boolean;
-  /** The start URL, and the redirects from it to the page where the crawl began. */
-  entrance: UrlKey[];
+  /** Each start URL, followed by the redirects from it to the page where the crawl began. */
+  seeds: UrlKey[][];
   robots: string;
   userAgent: string;
   scope: ScopeSettings;
-  /** Where a path that cannot exist redirects to. */
-  missingLanding?: UrlKey;
-  cuts: Cut[];
   /** The places on pages whose text changes with every request. See `differenceOf`. */
   counters: number[];
-  /** Parameters that differ for each visitor and select nothing. */
-  tokens: string[];
   stopped?: Stop;
   /** Whether there is an earlier run to compare with. */
   hasBaseline: boolean;

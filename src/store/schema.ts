@@ -1,9 +1,9 @@
 /** "SWLK", in the file's header, so that another program's database is never mistaken for ours. */
 export const APPLICATION_ID = 0x53574c4b;
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** docs/state.md describes each table. A change here needs a new version and a migration. */
-export const SCHEMA = `
+const TABLES = `
 CREATE TABLE run (
   id INTEGER PRIMARY KEY CHECK (id = 1),
   facts TEXT NOT NULL
@@ -16,9 +16,8 @@ CREATE TABLE answers (
   id INTEGER PRIMARY KEY,
   kind TEXT NOT NULL,
   status INTEGER NOT NULL,
-  traits INTEGER NOT NULL,
+  flags INTEGER NOT NULL,
   target INTEGER,
-  fingerprint INTEGER NOT NULL,
   modified INTEGER,
   fetched_at INTEGER NOT NULL,
   title TEXT,
@@ -26,7 +25,7 @@ CREATE TABLE answers (
   last_modified TEXT,
   notes TEXT,
   links BLOB,
-  shapes BLOB,
+  blocks BLOB,
   extras TEXT,
   content BLOB
 );
@@ -44,7 +43,8 @@ CREATE TABLE verdicts (
   canonical INTEGER,
   orphan INTEGER NOT NULL,
   change TEXT,
-  warnings TEXT
+  warnings TEXT,
+  status INTEGER
 );
 CREATE TABLE dead_links (
   id INTEGER NOT NULL,
@@ -62,10 +62,11 @@ CREATE TABLE baseline (
 CREATE TABLE earlier (
   id INTEGER PRIMARY KEY,
   content BLOB
-);
-CREATE TRIGGER keep_earlier BEFORE UPDATE OF fingerprint ON answers
-WHEN old.kind IN ('page', 'document') AND (old.fingerprint != new.fingerprint OR old.content != new.content
-  OR old.kind != new.kind)
+);`;
+
+export const TRIGGERS_AND_VIEWS = `
+CREATE TRIGGER keep_earlier BEFORE UPDATE OF content ON answers
+WHEN old.content IS NOT NULL AND old.content IS NOT new.content
 BEGIN
   INSERT INTO earlier SELECT old.id, old.content WHERE old.id NOT IN (SELECT id FROM earlier);
 END;
@@ -74,20 +75,22 @@ SELECT id, CASE substr(address, 1, 1)
   WHEN '/' THEN (SELECT json_extract(facts, '$.names.origin') FROM run) || address
   WHEN '!' THEN substr(address, 2)
   ELSE address END AS url
-FROM addresses;
+FROM addresses WHERE substr(address, 1, 1) != '?';
 CREATE VIEW pages AS
-SELECT urls.url, verdict, detail, nullif(status, 0) AS status, depth, source.url AS referrer, inlinks, title,
+SELECT urls.url, verdict, detail, nullif(verdicts.status, 0) AS status, depth, source.url AS referrer, inlinks, title,
   strftime('%Y-%m-%dT%H:%M:%SZ', lastmod, 'unixepoch') AS lastmod, lastmod_source, change
 FROM verdicts
 JOIN urls USING (id)
 LEFT JOIN urls AS source ON source.id = referrer
-LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.id IN visits;
+LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.status IS NOT NULL;
 CREATE VIEW broken_links AS
 SELECT source.url AS page, target.url AS link, verdict, detail
 FROM dead_links
 JOIN verdicts USING (id)
 JOIN urls AS target USING (id)
-JOIN urls AS source ON source.id = dead_links.referrer;
+JOIN urls AS source ON source.id = dead_links.referrer;`;
+
+export const SCHEMA = `${TABLES} ${TRIGGERS_AND_VIEWS}
 PRAGMA application_id = ${APPLICATION_ID};
 PRAGMA user_version = ${FORMAT_VERSION};
 `;

@@ -1,82 +1,50 @@
 import type { Database } from './database.js';
-import { type FetchRecord, type Kind, type UrlId, unpackIntegers } from './fetch-record.js';
+import { type FetchRecord, type Kind, NO_LINKS, type UrlId } from './fetch-record.js';
+import { unpackIntegers } from './integers.js';
 
-/** How many ids are read at once, and how many answers may wait to be asked for. */
+/** How many ids are read at once, and how many records may wait to be asked for. */
 const STRIDE = 500;
 const MAX_WAITING = 20 * STRIDE;
 
-type Row = [
-  id: UrlId,
-  visited: number,
-  kind: Kind,
-  status: number,
-  flags: number,
-  target: UrlId | null,
-  fingerprint: number,
-  modified: number | null,
-  fetchedAt: number,
-  etag: string | null,
-  lastModified: string | null,
-  notes: string | null,
-  links: Buffer | null,
-  shapes: Buffer | null,
-];
+type Row = [id: UrlId, facts: string, links: Buffer | null, blocks: Buffer | null];
 
-const SELECT = `SELECT id, id IN visits, kind, status, traits, target, fingerprint, modified, fetched_at, etag,
-  last_modified, notes, links, shapes FROM answers`;
+/** One JSON text crosses from libsql faster than ten columns do. */
+const SELECT = `SELECT id, json_array(id IN visits, kind, status, flags, target, modified, fetched_at, etag, last_modified,
+  json(notes)), links, blocks FROM answers`;
 
 export interface Stored {
-  /** With what a replay needs, and no more. */
-  answer: FetchRecord;
+  /** With what the walk needs, and no more. */
+  record: FetchRecord;
   /** Whether it belongs to the current run. */
-  current: boolean;
+  isCurrent: boolean;
 }
 
-function storedOf(row: Row): Stored {
-  const [
-    ,
-    visited,
-    kind,
-    status,
-    flags,
-    target,
-    fingerprint,
-    modified,
-    fetchedAt,
-    etag,
-    lastModified,
-    notes,
-    links,
-    shapes,
-  ] = row;
-  const answer: FetchRecord = {
-    kind,
+function storedOf([, facts, links, blocks]: Row): Stored {
+  const [visited, kind, status, flags, target, modified, fetchedAt, etag, lastModified, notes] = JSON.parse(facts);
+  const record: FetchRecord = {
+    kind: kind as Kind,
     status,
     flags,
     target: target ?? undefined,
-    fingerprint,
     modified: modified ?? undefined,
     fetchedAt,
     title: undefined,
     etag: etag ?? undefined,
     lastModified: lastModified ?? undefined,
-    notes: notes ? JSON.parse(notes) : undefined,
-    links: links ? unpackIntegers(links) : [],
-    shapes: shapes ? unpackIntegers(shapes) : undefined,
+    notes: notes ?? undefined,
+    links: links ? unpackIntegers(links) : NO_LINKS,
+    blocks: blocks ? unpackIntegers(blocks) : undefined,
+    extras: undefined,
+    content: undefined,
   };
-  return { answer, current: visited === 1 };
-}
-
-export function loadAnswer(db: Database, id: UrlId): Stored | undefined {
-  const row = db.row<Row>(`${SELECT} WHERE id = ?`, [id]);
-  return row && storedOf(row);
+  return { record, isCurrent: visited === 1 };
 }
 
 /**
- * The answers of an earlier process, each asked for once. A crawl comes to ids in about the order in which the last
- * one gave them out, and rows that are read ahead cost a quarter as much as single ones.
+ * Reads records for one walk. A walk comes to ids in about the order in which they were given out, and rows that are
+ * read ahead cost a quarter as much as single ones.
  */
-export class EarlierAnswers {
+export class StoredRecords {
   readonly #db: Database;
   readonly #waiting = new Map<UrlId, Row>();
   /** Ids from here on have not been read ahead. */
@@ -86,14 +54,21 @@ export class EarlierAnswers {
     this.#db = db;
   }
 
+  /** The record as it stands now. */
+  load(id: UrlId): Stored | undefined {
+    const row = this.#db.row<Row>(`${SELECT} WHERE id = ?`, [id]);
+    return row && storedOf(row);
+  }
+
+  /** The record as it stood when it was read ahead, so only for one that this walk has not saved. */
   take(id: UrlId): Stored | undefined {
     if (id >= this.#unread && id < this.#unread + 4 * STRIDE) this.#readAhead(id + STRIDE);
     const row = this.#waiting.get(id);
     this.#waiting.delete(id);
-    return row ? storedOf(row) : loadAnswer(this.#db, id);
+    return row ? storedOf(row) : this.load(id);
   }
 
-  #readAhead(end: UrlId): void {
+  #readAhead(end: number): void {
     if (this.#waiting.size > MAX_WAITING) this.#waiting.clear();
     for (const row of this.#db.rows<Row>(`${SELECT} WHERE id >= ? AND id < ?`, [this.#unread, end]))
       this.#waiting.set(row[0], row);

@@ -5,7 +5,7 @@ import { StringTable } from './string-table.js';
 
 const PAGE_SIZE = 10_000;
 
-/** Gives each address an integer id. Every link is looked up here, so it is held in memory. */
+/** Gives each URL an integer id. Every link is looked up here, so it is held in memory. */
 export class UrlTable {
   readonly #db: Database;
   readonly #table = new StringTable();
@@ -28,29 +28,33 @@ export class UrlTable {
   }
 
   key(id: UrlId): UrlKey {
-    return this.#table.get(id);
+    return this.#table.get(id) as UrlKey;
   }
 
-  /** Orders ids by their addresses. */
+  /** Orders ids by their keys. */
   readonly compare = (a: UrlId, b: UrlId): number => this.#table.compare(a, b);
 
   find(key: UrlKey): UrlId | undefined {
-    return this.#table.numberOf(key, false);
+    return this.#table.numberOf(key, false) as UrlId | undefined;
   }
 
-  /** The id of an address, which is added if it is new. */
+  /** The id of a key, which is added if it is new. */
   id(key: UrlKey): UrlId {
     return this.#table.numberOf(key, true) as UrlId;
   }
 
   /** The same for many. */
   ids(list: KeyList): UrlId[] {
-    return list === '' ? [] : this.#table.numbersOf(list, END);
+    return list === '' ? [] : (this.#table.numbersOf(list, END) as UrlId[]);
+  }
+
+  get isSaved(): boolean {
+    return this.#saved === this.size;
   }
 
   save(): void {
-    if (this.#saved === this.size) return;
-    const added = Array.from({ length: this.size - this.#saved }, (_, index) => this.key(this.#saved + index));
+    if (this.isSaved) return;
+    const added = Array.from({ length: this.size - this.#saved }, (_, index) => this.#table.get(this.#saved + index));
     this.#db.run('INSERT INTO addresses SELECT ? + key, value FROM json_each(?)', [this.#saved, JSON.stringify(added)]);
     this.#saved = this.size;
   }

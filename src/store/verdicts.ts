@@ -17,9 +17,11 @@ export type VerdictRow = [
   change: string | null,
   /** A JSON array. */
   warnings: string | null,
+  /** Null when the walk did not fetch it, and 0 when no answer came. */
+  status: number | null,
 ];
 
-/** A verdict with its answer, and with addresses in place of ids. */
+/** A verdict with its record, and with keys in place of ids. */
 export type JoinedRow = [
   key: UrlKey,
   verdict: string,
@@ -41,14 +43,14 @@ export type JoinedRow = [
 
 const BATCH_VALUES = 12_000;
 
-const addressOf = (id: string): string => `(SELECT address FROM addresses WHERE addresses.id = ${id})`;
+const keyOf = (id: string): string => `(SELECT address FROM addresses WHERE addresses.id = ${id})`;
 
 /** One JSON text a row crosses from libsql in a third of the time that sixteen columns take. */
 const JOINED = `
-SELECT json_array(address, verdict, detail, nullif(status, 0), depth, ${addressOf('referrer')}, inlinks, title, lastmod,
-  lastmod_source, ${addressOf("iif(kind = 'redirect', target, NULL)")}, ${addressOf('canonical')}, orphan, change, json(warnings),
-  json((SELECT json_group_array(${addressOf('dead_links.referrer')}) FROM dead_links WHERE dead_links.id = verdicts.id)))
-FROM addresses JOIN verdicts USING (id) LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.id IN visits`;
+SELECT json_array(address, verdict, detail, nullif(verdicts.status, 0), depth, ${keyOf('referrer')}, inlinks, title, lastmod,
+  lastmod_source, ${keyOf("iif(kind = 'redirect', target, NULL)")}, ${keyOf('canonical')}, orphan, change, json(warnings),
+  json((SELECT json_group_array(${keyOf('dead_links.referrer')}) FROM dead_links WHERE dead_links.id = verdicts.id)))
+FROM addresses JOIN verdicts USING (id) LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.status IS NOT NULL`;
 
 function replaceRows(db: Database, table: string, rows: Iterable<Value[]>): void {
   db.exec(`DELETE FROM ${table}`);
@@ -61,12 +63,6 @@ function replaceRows(db: Database, table: string, rows: Iterable<Value[]>): void
     values = [];
   }
   db.insert(table, columns, values);
-}
-
-/** Hides the stored verdicts behind temporary tables, so that judging again leaves the file as it is. */
-export function shadowVerdicts(db: Database): void {
-  const tables = db.rows<[string]>("SELECT sql FROM sqlite_master WHERE name IN ('verdicts', 'dead_links')");
-  for (const [sql] of [...tables]) db.exec(sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
 }
 
 export function saveVerdicts(
@@ -84,7 +80,7 @@ export function* joinedRows(db: Database): Generator<JoinedRow> {
     yield JSON.parse(row);
 }
 
-/** The rows on the shortest path to an address, the start first; empty if it was not seen. */
+/** The rows on the shortest path to a URL, the start first; empty if it was not seen. */
 export function pathRows(db: Database, key: UrlKey): JoinedRow[] {
   const rows = db.rows<[string]>(
     `WITH RECURSIVE path (id, steps) AS (
@@ -96,8 +92,8 @@ export function pathRows(db: Database, key: UrlKey): JoinedRow[] {
   return Array.from(rows, ([row]) => JSON.parse(row));
 }
 
-/** The addresses that a search engine should hear of: those that entered, left or changed in the sitemap. */
-export function changedAddresses(db: Database, hasBaseline: boolean): UrlKey[] {
+/** The URLs that a search engine should hear of: those that entered, left or changed in the sitemap. */
+export function changedKeys(db: Database, hasBaseline: boolean): UrlKey[] {
   const condition = hasBaseline
     ? `change IS NOT NULL AND verdicts.verdict != 'unanswered' AND 'listed' IN (verdicts.verdict, baseline.verdict)`
     : `verdicts.verdict = 'listed'`;

@@ -16,3 +16,11 @@ export function normaliseEscapes(pathAndQuery: string): string {
     return UNRESERVED.test(character) ? character : code.toUpperCase();
   });
 }
+
+/** A path and query as a page might echo them, with escapes undone however often they were applied. */
+export function unescaped(pathAndQuery: string): string {
+  if (!pathAndQuery.includes('%')) return pathAndQuery;
+  return pathAndQuery
+    .replace(/%(?:25)+(?=[\dA-F]{2})/gi, '%')
+    .replace(/(?:%[\dA-F]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+}

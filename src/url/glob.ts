@@ -1,5 +1,4 @@
 import { normaliseEscapes } from './escapes.js';
-import type { UrlKey } from './key.js';
 
 /**
  * A pattern on path and query, read as robots.txt reads one: it matches from the start, `*` is any
@@ -18,7 +17,7 @@ export class Glob {
   }
 
   // Searching for each piece in turn stays linear, where a regular expression would backtrack.
-  matches(key: UrlKey): boolean {
+  matches(key: string): boolean {
     let position = 0;
     for (const [index, piece] of this.#pieces.entries()) {
       const last = this.#toEnd && index === this.#pieces.length - 1;

@@ -5,22 +5,25 @@ import { ParameterFilter, type ParameterRules } from './parameters.js';
  * A URL's identity. On the site it is the normalised path and query, `/a?b=1`; elsewhere it is the
  * absolute URL; for a link that cannot be parsed it is `!` and the text as written.
  */
-export type UrlKey = string;
+export type UrlKey = string & { readonly brand: 'UrlKey' };
 
-export const isOnSite = (key: UrlKey): boolean => key.startsWith('/');
-export const isMalformed = (key: UrlKey): boolean => key.startsWith('!');
+/** Vouches that a text is normalised already. */
+export const asKey = (text: string): UrlKey => text as UrlKey;
+
+export const isOnSite = (key: string): boolean => key.startsWith('/');
+export const isMalformed = (key: string): boolean => key.startsWith('!');
 export const isWeb = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:';
 
-/** Addresses as one text, each followed by END. It crosses between threads, and is looked up, far faster than an array. */
+/** Keys as one text, each followed by END. It crosses between threads, and is looked up, far faster than an array. */
 export type KeyList = string;
-/** No link's address holds one: the URL parser escapes it, and LinkResolver replaces it in a link that is no URL. */
+/** No link's key holds one: the URL parser escapes it, and LinkResolver replaces it in a link that is no URL. */
 export const END = '\0';
 
 export const listOf = (siteUrls: readonly UrlKey[]): KeyList => (siteUrls.length ? siteUrls.join(END) + END : '');
-export const keysOf = (list: KeyList): UrlKey[] => list.split(END).slice(0, -1);
+export const keysOf = (list: KeyList): UrlKey[] => list.split(END).slice(0, -1) as UrlKey[];
 
 /** The folder that holds a path: `/a/` for `/a/b?c=/d`. */
-export function folderOf(key: UrlKey): string {
+export function folderOf(key: string): string {
   const mark = key.indexOf('?');
   return key.slice(0, key.lastIndexOf('/', mark < 0 ? key.length : mark) + 1);
 }
@@ -49,7 +52,7 @@ export interface SiteNames {
   parameters: ParameterRules;
 }
 
-/** Turns URLs into addresses and back. */
+/** Turns URLs into keys and back. */
 export class SiteUrls {
   readonly names: SiteNames;
   readonly #homes: URL[];
@@ -65,14 +68,14 @@ export class SiteUrls {
 
   of(url: URL): UrlKey {
     const target = this.#onSite(url);
-    if (target === undefined) return url.origin + escapeIllegal(url.pathname + url.search);
-    return this.#filter.essential(normaliseEscapes(target));
+    if (target === undefined) return asKey(url.origin + escapeIllegal(url.pathname + url.search));
+    return asKey(this.#filter.essential(normaliseEscapes(target)));
   }
 
-  /** The address of a URL or root-relative path that a user gave. */
+  /** The key of a URL or root-relative path that a user gave. */
   ofText(text: string): UrlKey {
     const url = URL.parse(text, text.startsWith('/') ? this.names.origin : undefined);
-    return url && isWeb(url) ? this.of(url) : `!${text}`;
+    return url && isWeb(url) ? this.of(url) : asKey(`!${text}`);
   }
 
   /** A site URL's path and query as they were spelt, less what identifies the visitor. */
@@ -81,13 +84,13 @@ export class SiteUrls {
     return target && this.#filter.anonymous(target);
   }
 
-  url(key: UrlKey): string {
+  url(key: string): string {
     if (isOnSite(key)) return this.names.origin + key;
     return isMalformed(key) ? key.slice(1) : key;
   }
 
   /** The URL that goes into a sitemap. */
-  published(key: UrlKey): string {
+  published(key: string): string {
     const { folder } = this.names;
     if (!this.#public || !isOnSite(key)) return this.url(key);
     if (`${key}/` === folder) return this.#public.href;

@@ -7,21 +7,15 @@ export interface ParameterRules {
 type Sign = readonly [name: RegExp, value: RegExp];
 
 const ANY = /^/;
-/** Long, and not a plain number or word, so `sid=48213` and `session=keynote` stay. */
-const TOKEN = /^(?=.*\d)(?=.*[a-z])[a-z\d]{20,}$/i;
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const DIRECTION = /^(asc|desc)(ending)?$/i;
 const SORT_KEY =
   /^-?(name|title|date|price|size|rating|popularity|popular|newest|oldest|latest|relevance|position)$|(^|[_.:+-]|%2C|%3A|%20)(asc|desc)$/i;
 
-/** Parameters that say who is visiting, and never what is shown. */
+/** Names that always say who is visiting, and never what is shown. Other tokens are found by experiment. */
 const VISITOR_SIGNS: readonly Sign[] = [
   [/^(utm_\w+|(pk|mtm)_(campaign|source|medium|content|kwd|keyword|cid)|mc_[ce]id|_ga|_gl|_hsenc|_hsmi)$/i, ANY],
   [/^(gclid|gclsrc|dclid|gbraid|wbraid|fbclid|msclkid|yclid|ttclid|twclid|igshid|mkt_tok|srsltid)$/i, ANY],
   [/^(phpsessid|jsessionid|aspsessionid\w*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid|cgisessid)$/i, ANY],
-  [/^(\w*sess(ion)?(_?(id|key))?|(\w+[_-]|xtc|mod)?sid)$/i, TOKEN],
-  // vBulletin and Invision
-  [/^s$/, /^[\da-f]{32}$/],
 ];
 
 /** Parameters that show the same things in another order. */
@@ -35,9 +29,6 @@ const SORT_SIGNS: readonly Sign[] = [
 const LISTING_SORT = /^(C=[NMSD][;&]O=[AD]([;&]F=\d)?|[NMSD]=[AD])$/;
 /** Servlet containers and ASP.NET put the session in the path when they doubt cookies. */
 const PATH_SESSION = /;(jsessionid|phpsessid)=[^/;]*|\/\((?:[A-Z]\([\w-]{20,}\))+\)(?=\/)/gi;
-
-export const looksLikeToken = (value: string): boolean =>
-  TOKEN.test(value) || UUID.test(value) || /^(0\.)?\d{9,}$/.test(value);
 
 /** Splits `name=value`; a bare name has an empty value. */
 export function nameAndValue(parameter: string): [name: string, value: string] {
@@ -56,7 +47,7 @@ export function parametersOf(key: string): string[] {
   return mark < 0 ? [] : key.slice(mark + 1).split(/[&;]/);
 }
 
-function namePattern(names: readonly string[]): RegExp {
+export function namePattern(names: readonly string[]): RegExp {
   const choices = names.map((name) => name.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*'));
   return new RegExp(choices.length ? `^(${choices.join('|')})$` : '(?!)', 'i');
 }

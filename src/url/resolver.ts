@@ -1,6 +1,6 @@
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { MAX_URL_LENGTH, normaliseEscapes } from './escapes.js';
-import { detached, END, folderOf, isOnSite, isWeb, type SiteUrls, type UrlKey } from './key.js';
+import { asKey, detached, END, folderOf, isOnSite, isWeb, type SiteUrls, type UrlKey } from './key.js';
 
 /** What the links of one page are read against. */
 export interface Base {
@@ -50,12 +50,12 @@ export class LinkResolver {
   plain(href: string, folder: string): UrlKey | undefined {
     if (href === '' || href.length > MAX_URL_LENGTH) return undefined;
     let path = href.startsWith(this.#root) ? href.slice(this.#root.length - 1) : href;
-    if (path.startsWith('/')) return PLAIN_PATH.test(path) ? path : undefined;
+    if (path.startsWith('/')) return PLAIN_PATH.test(path) ? asKey(path) : undefined;
     let end = folder.length;
     let start = 0;
     for (; path.startsWith('../', start); start += 3) if (end > 1) end = folder.lastIndexOf('/', end - 2) + 1;
     path = path.slice(start);
-    return !path.startsWith('/') && PLAIN_PATH.test(path) ? folder.slice(0, end) + path : undefined;
+    return !path.startsWith('/') && PLAIN_PATH.test(path) ? asKey(folder.slice(0, end) + path) : undefined;
   }
 
   /** Null for a link that is not to the web, such as `mailto:`. `href` has no fragment. */
@@ -87,10 +87,10 @@ export class LinkResolver {
         .trim()
         .slice(0, MAX_URL_LENGTH)
         .replace(/(?<=\/\/)[^/]*@/, '');
-      return { key: detached(`!${text.replaceAll(END, '\uFFFD')}`) };
+      return { key: asKey(detached(`!${text.replaceAll(END, '\uFFFD')}`)) };
     }
     if (!isWeb(url)) return null;
-    const key = this.#siteUrls.of(url).slice(0, MAX_URL_LENGTH + 1);
+    const key = asKey(this.#siteUrls.of(url).slice(0, MAX_URL_LENGTH + 1));
     if (!isOnSite(key) || key === url.pathname + url.search) return { key };
     const spelling = this.#siteUrls.spelling(url);
     return spelling && spelling !== key && normaliseEscapes(spelling) === key ? { key, spelling } : { key };

@@ -1,23 +1,24 @@
 import { decodeHTML } from 'entities/decode';
-import { ZONES, type Zone } from '../text.js';
+import { TextBuffer } from '../text/buffer.js';
+import { ZONES } from '../text/content.js';
+import type { TextSettings } from '../text/page-text.js';
 import { Markup, type Place } from './markup.js';
 import { FORM, type Tag } from './tag.js';
-import { TextBuffer } from './text-buffer.js';
 import { type Listener, Tokens } from './tokens.js';
-import { ATTR, type ElementKind } from './vocabulary.js';
+import type { ElementKind } from './vocabulary.js';
 
 const MAX_TITLE_LENGTH = 1000;
 
 /** Turns a page's tokens into Markup. It builds no tree, so deep nesting costs nothing. */
 class Collector implements Listener, Place {
   inHead = true;
+  inLink = false;
   readonly #page: TextBuffer;
   readonly #xhtml: boolean;
   readonly #markup: Markup;
   readonly #inNoframes: boolean;
   /** How many of each context element are open. */
   readonly #open = { article: 0, aside: 0, footer: 0, nav: 0, main: 0, noscript: 0, svg: 0, template: 0, video: 0 };
-  #zone: Zone = ZONES.page;
   #isTeaser = false;
   #depth = 0;
   /** The open element whose text is not shown in the page, such as a script. */
@@ -48,7 +49,10 @@ class Collector implements Listener, Place {
 
   onTag(tag: Tag): void {
     const { kind, form } = tag;
-    if (kind.block) this.#markup.text.endBlock();
+    if (kind.block) this.#markup.text.startBlock(form === FORM.end ? ~kind.number : kind.number);
+    // Old pages often leave a link unclosed, so the end of its paragraph or cell ends it too.
+    if (kind.name === 'a') this.inLink = form === FORM.start && tag.links.length > 0;
+    else if (kind.block && kind.closesItself && kind.name !== 'br') this.inLink = false;
     if (form !== FORM.end) this.#start(tag);
     if (form === FORM.end || (form === FORM.selfClosing && (this.#xhtml || this.inSvg))) this.#close(kind);
   }
@@ -59,8 +63,14 @@ class Collector implements Listener, Place {
       this.#readRaw(start, end);
       return;
     }
-    const isShown = this.#markup.text.add(start, end, this.#zone);
-    if (this.inHead && isShown && !this.inNoscript) this.inHead = false;
+    const { text } = this.#markup;
+    if (this.inLink) this.#markup.addLinkText(start, end);
+    else if (!this.inHead || this.inNoscript) text.add(start, end);
+    else {
+      const { length } = text;
+      text.add(start, end);
+      this.inHead = text.length === length;
+    }
   }
 
   #start(tag: Tag): void {
@@ -75,9 +85,9 @@ class Collector implements Listener, Place {
 
   #enter(tag: Tag): void {
     const { name, raw } = tag.kind;
-    if (raw) this.#raw = name === 'script' && tag.attribute(ATTR.type)?.includes('ld+json') ? 'json-ld' : name;
+    if (raw) this.#raw = name === 'script' && tag.attribute('type')?.includes('ld+json') ? 'json-ld' : name;
     // A declarative shadow root is shown without scripts; any other template is not.
-    else if (name !== 'template' || this.#open.template || !tag.attribute(ATTR.shadowrootmode)) this.#count(name, 1);
+    else if (name !== 'template' || this.#open.template || !tag.attribute('shadowrootmode')) this.#count(name, 1);
   }
 
   #close(kind: ElementKind): void {
@@ -93,7 +103,7 @@ class Collector implements Listener, Place {
     open[key] = Math.max(0, open[key] + step);
     // An article in a sidebar is a teaser.
     if (name === 'article' && step > 0 && open.article === 1) this.#isTeaser = open.aside + open.footer + open.nav > 0;
-    this.#zone = open.main ? ZONES.main : open.article && !this.#isTeaser ? ZONES.article : ZONES.page;
+    this.#markup.text.zone = open.main ? ZONES.main : open.article && !this.#isTeaser ? ZONES.article : ZONES.page;
   }
 
   #readRaw(start: number, end: number): void {
@@ -102,7 +112,7 @@ class Collector implements Listener, Place {
     } else if (this.#raw === 'title' && !this.#open.svg) {
       const title = this.#page.text.slice(start, Math.min(end, start + MAX_TITLE_LENGTH));
       this.#markup.title ??= decodeHTML(title).replace(/\s+/g, ' ').trim();
-      this.#markup.text.add(start, end, ZONES.page);
+      this.#markup.text.addTitle(start, end);
     } else if (this.#raw === 'noframes' && !this.#inNoframes) {
       new Collector(this.#page, this.#markup, this.#xhtml, true).read(start, end);
     }
@@ -110,10 +120,10 @@ class Collector implements Listener, Place {
 }
 
 /** Reads a page, or a fragment of one, as a browser without scripts would. */
-export function collect(html: string, { xhtml = false, keepBlocks = false } = {}): Markup {
+export function collect(html: string, { xhtml = false, ...settings }: TextSettings & { xhtml?: boolean } = {}): Markup {
   const page = new TextBuffer(html);
-  const markup = new Markup(page, keepBlocks);
+  const markup = new Markup(page, settings);
   new Collector(page, markup, xhtml, false).read(0, html.length);
-  markup.text.end();
+  markup.blocks = markup.text.finish();
   return markup;
 }

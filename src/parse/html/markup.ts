@@ -1,12 +1,13 @@
-import { anchorOf, anchorTo, hasWord } from '../anchor.js';
-import { type Anchor, LINK, type LinkKind } from '../link-kind.js';
-import { PageText } from '../text.js';
+import { decodeHTML } from 'entities/decode';
+import { type Link, matches } from '../extract/link.js';
+import type { Blocks } from '../text/blocks.js';
+import type { TextBuffer } from '../text/buffer.js';
+import { PageText, type TextSettings } from '../text/page-text.js';
 import type { Tag } from './tag.js';
-import type { TextBuffer } from './text-buffer.js';
-import { ATTR } from './vocabulary.js';
 
 export const MAX_LINKS = 100_000;
 const MAX_OF_A_KIND = 5_000;
+const MAX_LINK_TEXT_LENGTH = 200;
 
 /** Where a tag stands. */
 export interface Place {
@@ -14,6 +15,14 @@ export interface Place {
   /** In `noscript` or `noframes`, which most visitors never see. */
   inNoscript: boolean;
   inVideo: boolean;
+  inLink: boolean;
+}
+
+/** A link, and where in the page its text lies. */
+export interface PlacedLink {
+  link: Link;
+  textStart: number;
+  textEnd: number;
 }
 
 function keep<Item>(list: Item[], item: Item | undefined): void {
@@ -23,40 +32,40 @@ function keep<Item>(list: Item[], item: Item | undefined): void {
 /** What a page's elements say, as written: nothing here is resolved yet. */
 export class Markup {
   readonly text: PageText;
-  /** Each distinct href once, without its fragment. */
-  readonly links = new Map<string, LinkKind>();
+  /** By target. Of several links to one target, the first of the best kind stays. */
+  readonly links = new Map<string, PlacedLink>();
   readonly canonicals: string[] = [];
   readonly alternates: { hreflang: string; href: string }[] = [];
   readonly refreshes: { content: string; inNoscript: boolean }[] = [];
   /** Meta elements by name or property, in lower case. */
   readonly metas: { name: string; content: string }[] = [];
   readonly images: string[] = [];
-  readonly embeds: string[] = [];
   readonly videos: { src?: string; poster?: string }[] = [];
   readonly jsonLd: string[] = [];
+  blocks: Blocks | undefined = undefined;
   base?: string = undefined;
   title?: string = undefined;
   hasScript = false;
   hasPasswordField = false;
+  hasPostForm = false;
   hasHashRoutes = false;
   hasTooManyLinks = false;
   /** Roughly the most elements that were open at once. */
   nesting = 0;
 
-  constructor(page: TextBuffer, keepBlocks: boolean) {
-    this.text = new PageText(page, keepBlocks);
+  readonly #page: TextBuffer;
+  #lastLink: PlacedLink | undefined = undefined;
+
+  constructor(page: TextBuffer, settings: TextSettings) {
+    this.#page = page;
+    this.text = new PageText(page, settings);
   }
 
   add(tag: Tag, place: Place): void {
-    switch (tag.kind.name) {
+    const { name, extractors } = tag.kind;
+    if (extractors.length > 0) for (const link of tag.links) this.#addLink(link);
+    switch (name) {
       case 'a':
-      case 'area':
-        tag.anchor ??= anchorOf(tag);
-        this.#addLink(tag.anchor);
-        break;
-      case 'frame':
-      case 'iframe':
-        this.#addLink(anchorTo(tag.attribute(ATTR.src), LINK.plain));
         break;
       case 'link':
         this.#addRelation(tag, place);
@@ -65,20 +74,26 @@ export class Markup {
         this.#addMeta(tag, place);
         break;
       case 'base':
-        this.base ??= tag.attribute(ATTR.href);
+        this.base ??= tag.attribute('href');
         break;
       case 'img':
-        // Lazy loaders keep the real address in data-src; an image one pixel wide is a counter or a spacer.
-        if (tag.attribute(ATTR.width) !== '1')
-          keep(this.images, tag.attribute(ATTR['data-src']) ?? tag.attribute(ATTR.src));
+        this.#addImage(tag, place);
         break;
       case 'input':
-        this.hasPasswordField ||= hasWord(tag.attribute(ATTR.type), /^password$/i);
+        this.hasPasswordField ||= matches(tag.attribute('type'), /^password$/i);
+        break;
+      case 'form':
+        this.hasPostForm ||= matches(tag.attribute('method'), /^post$/i);
         break;
       case 'script':
         this.hasScript = true;
         break;
-      default:
+      case 'audio':
+      case 'embed':
+      case 'iframe':
+      case 'object':
+      case 'source':
+      case 'video':
         this.#addEmbed(tag, place);
     }
   }
@@ -87,43 +102,67 @@ export class Markup {
     keep(this.jsonLd, json);
   }
 
-  #addLink(anchor: Anchor | undefined): void {
-    if (anchor === undefined) return;
-    const { href, kind } = anchor;
-    if (anchor.isHashRoute) this.hasHashRoutes = true;
-    const known = this.links.get(href);
+  addLinkText(start: number, end: number): void {
+    this.text.addLinkText(start, end);
+    if (!this.#lastLink) return;
+    this.#lastLink.textStart ||= start;
+    this.#lastLink.textEnd = end;
+  }
+
+  linkText({ textStart, textEnd }: PlacedLink): string {
+    const html = this.#page.text.slice(textStart, Math.min(textEnd, textStart + MAX_LINK_TEXT_LENGTH));
+    return decodeHTML(html.replace(/<[^>]*>?/g, ''))
+      .replace(/\s+/g, ' ')
+      .trim();
+  }
+
+  #addLink(link: Link): void {
+    const { href, target, kind } = link;
+    if (href !== target && !this.hasHashRoutes) this.hasHashRoutes = /^#(?:!\/?|\/)\w/.test(href.slice(target.length));
+    const known = this.links.get(target);
+    this.#lastLink = undefined;
     if (known === undefined && this.links.size >= MAX_LINKS) this.hasTooManyLinks = true;
-    else if (known === undefined || kind < known) this.links.set(href, kind);
+    else if (known === undefined || kind < known.link.kind) {
+      this.#lastLink = { link, textStart: 0, textEnd: 0 };
+      this.links.set(target, this.#lastLink);
+    }
+  }
+
+  #addImage(image: Tag, place: Place): void {
+    // Lazy loaders keep the real address in data-src; an image one pixel wide is a counter or a spacer.
+    const src = image.attribute('data-src') ?? image.attribute('src');
+    if (!src || image.attribute('width') === '1') return;
+    keep(this.images, src);
+    this.text.addImage(src, place.inLink);
   }
 
   #addRelation(link: Tag, place: Place): void {
-    const rel = link.attribute(ATTR.rel);
-    const href = link.attribute(ATTR.href);
-    const hreflang = link.attribute(ATTR.hreflang);
+    const rel = link.attribute('rel');
+    const href = link.attribute('href');
+    const hreflang = link.attribute('hreflang');
     if (href === undefined) return;
-    if (hasWord(rel, /(^|\s)(next|prev|previous)(\s|$)/i)) this.#addLink(anchorTo(href, LINK.plain));
-    if (hasWord(rel, /(^|\s)alternate(\s|$)/i) && hreflang && !hasWord(link.attribute(ATTR.type), /rss|atom|json/)) {
+    if (matches(rel, /(^|\s)alternate(\s|$)/i) && hreflang && !matches(link.attribute('type'), /rss|atom|json/)) {
       keep(this.alternates, { hreflang, href });
     }
     // Google ignores a canonical in the body, and one that is qualified.
-    const qualified = hreflang ?? link.attribute(ATTR.lang) ?? link.attribute(ATTR.media) ?? link.attribute(ATTR.type);
-    if (hasWord(rel, /(^|\s)canonical(\s|$)/i) && place.inHead && qualified === undefined) keep(this.canonicals, href);
+    const qualified = hreflang ?? link.attribute('lang') ?? link.attribute('media') ?? link.attribute('type');
+    if (matches(rel, /(^|\s)canonical(\s|$)/i) && place.inHead && qualified === undefined) keep(this.canonicals, href);
   }
 
   #addMeta(meta: Tag, place: Place): void {
-    const content = meta.attribute(ATTR.content);
+    const content = meta.attribute('content');
     if (content === undefined) return;
-    const name = meta.attribute(ATTR.name) ?? meta.attribute(ATTR.property) ?? meta.attribute(ATTR.itemprop);
+    const name = meta.attribute('name') ?? meta.attribute('property') ?? meta.attribute('itemprop');
     if (name) keep(this.metas, { name: name.trim().toLowerCase(), content });
-    if (hasWord(meta.attribute(ATTR['http-equiv']), /^refresh$/i))
+    if (matches(meta.attribute('http-equiv'), /^refresh$/i))
       keep(this.refreshes, { content, inNoscript: place.inNoscript });
   }
 
   #addEmbed(tag: Tag, place: Place): void {
     const { name } = tag.kind;
-    const src = tag.attribute(ATTR.src) ?? tag.attribute(ATTR.data);
-    keep(this.embeds, src);
-    if (name === 'video') keep(this.videos, { src, poster: tag.attribute(ATTR.poster) });
+    const src = tag.attribute('src') ?? tag.attribute('data');
+    if (src) this.text.addImage(src, place.inLink);
+    if (name === 'video') keep(this.videos, { src, poster: tag.attribute('poster') });
     const video = name === 'source' && place.inVideo ? this.videos.at(-1) : undefined;
     if (video) video.src ??= src;
   }

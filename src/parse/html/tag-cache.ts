@@ -1,5 +1,5 @@
+import { PAIRS, type TextBuffer } from '../text/buffer.js';
 import type { Tag } from './tag.js';
-import { PAIRS, type TextBuffer } from './text-buffer.js';
 
 const SLOT_BITS = 13;
 /** Longer tags seldom repeat. */
@@ -13,7 +13,7 @@ const pool = new DataView(new ArrayBuffer(POOL_BYTES + NUMBER_BYTES + MAX_TAG_LE
 /** For each slot, the last hash that fell there, and its tag's place in the pool or 0. */
 const slots = new Int32Array(2 << SLOT_BITS);
 
-/** Whether the window, from byte `first` to the `>` at byte `last`, equals what is at a place in the pool. */
+/** Whether the text buffer, from byte `first` to the `>` at byte `last`, equals what is at a place in the pool. */
 function isInPool(place: number, first: number, last: number): boolean {
   const shift = place + NUMBER_BYTES - first;
   let difference = pool.getInt16(last + shift, true) ^ GREATER_THAN;

@@ -1,12 +1,12 @@
-import type { Anchor } from '../link-kind.js';
-import { type Attribute, type ElementKind, KIND_COUNT } from './vocabulary.js';
+import type { Link } from '../extract/link.js';
+import { type ElementKind, KIND_COUNT } from './vocabulary.js';
 
 export const FORM = { start: 0, selfClosing: 1, end: 2 } as const;
 const FORM_COUNT = Object.keys(FORM).length;
 export type Form = (typeof FORM)[keyof typeof FORM];
 
 /** Names and values by turns. */
-export type Attributes = (Attribute | string)[];
+export type Attributes = string[];
 
 /** Tags with no attribute of interest, by their kind's number and their form. */
 const bare: (Tag | undefined)[] = new Array(KIND_COUNT * FORM_COUNT).fill(undefined);
@@ -15,8 +15,7 @@ const bare: (Tag | undefined)[] = new Array(KIND_COUNT * FORM_COUNT).fill(undefi
 export class Tag {
   readonly kind: ElementKind;
   readonly form: Form;
-  /** The link that it makes, once that is worked out. */
-  anchor: Anchor | undefined = undefined;
+  #links: Link[] | undefined = undefined;
   readonly #attributes: Attributes;
 
   private constructor(kind: ElementKind, form: Form, attributes: Attributes) {
@@ -32,7 +31,8 @@ export class Tag {
     return bare[index];
   }
 
-  attribute(name: Attribute): string | undefined {
+  /** The first of two attributes with one name counts. */
+  attribute(name: string): string | undefined {
     const attributes = this.#attributes;
     for (let index = 0; index < attributes.length; index += 2) {
       if (attributes[index] === name) return attributes[index + 1] as string;
@@ -40,7 +40,8 @@ export class Tag {
     return undefined;
   }
 
-  hasOnly(name: Attribute): boolean {
-    return this.#attributes.length === 2 && this.#attributes[0] === name;
+  get links(): Link[] {
+    this.#links ??= this.kind.extractors.flatMap((extractor) => extractor.extract(this) ?? []);
+    return this.#links;
   }
 }

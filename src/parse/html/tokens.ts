@@ -1,8 +1,8 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import type { TextBuffer } from '../text/buffer.js';
 import { type Attributes, FORM, Tag } from './tag.js';
 import { GREATER_THAN, tagCache } from './tag-cache.js';
-import type { TextBuffer } from './text-buffer.js';
 import { ATTRIBUTES, ELEMENTS, OTHER_ELEMENT } from './vocabulary.js';
 
 const LESS_THAN = 60;
@@ -70,8 +70,7 @@ export class Tokens implements TokenizerCallbacks {
   onattribname(start: number, end: number): void {
     const name = this.#kind.read ? ATTRIBUTES.find(this.#html, this.#start + start, this.#start + end) : undefined;
     this.#awaitsValue = false;
-    // The first of two attributes with one name counts.
-    if (name === undefined || this.#attributes?.includes(name)) return;
+    if (name === undefined) return;
     this.#awaitsValue = true;
     if (this.#attributes === undefined) this.#attributes = [name, ''];
     else this.#attributes.push(name, '');

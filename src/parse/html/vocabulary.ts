@@ -1,3 +1,5 @@
+import { EXTRACTORS } from '../extract/index.js';
+import type { LinkExtractor } from '../extract/link.js';
 import { NameTable } from './name-table.js';
 
 /** What the reader needs to know about a kind of element. */
@@ -17,6 +19,7 @@ export interface ElementKind {
   raw: boolean;
   /** Parsers close it without an end tag, so it never piles up. */
   closesItself: boolean;
+  extractors: LinkExtractor[];
 }
 
 const set = (names: string): Set<string> => new Set(names.split(/\s+/));
@@ -24,7 +27,10 @@ const set = (names: string): Set<string> => new Set(names.split(/\s+/));
 const BLOCK = set(`address article aside blockquote body br button caption center dd details dialog div dl dt fieldset
   figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr li main menu nav ol option p pre section summary table td th
   title tr ul`);
-const READ = set('a area audio base embed frame iframe img input link meta object script source template video');
+const READ = new Set([
+  ...set('audio base embed form img input link meta object script source template video'),
+  ...EXTRACTORS.flatMap(({ elements }) => elements),
+]);
 const HEAD = set('base basefont bgsound head html link meta noframes noscript script style template title');
 const CONTEXT = set(
   'article aside footer iframe main nav noembed noframes noscript script style svg template textarea title video',
@@ -44,6 +50,7 @@ function describe(name: string, number: number): ElementKind {
     context: CONTEXT.has(name),
     raw: RAW.has(name),
     closesItself: CLOSES_ITSELF.has(name),
+    extractors: EXTRACTORS.filter(({ elements }) => elements.includes(name)),
   };
 }
 
@@ -53,33 +60,13 @@ export const KIND_COUNT = NAMES.length + 1;
 export const OTHER_ELEMENT: ElementKind = describe('', NAMES.length);
 export const ELEMENTS = new NameTable(NAMES.map((name, number) => [name, describe(name, number)] as const));
 
-/** The attributes that are read. */
-export const ATTR = {
-  href: 0,
-  'xlink:href': 1,
-  src: 2,
-  data: 3,
-  'data-src': 4,
-  rel: 5,
-  hreflang: 6,
-  lang: 7,
-  media: 8,
-  type: 9,
-  name: 10,
-  property: 11,
-  itemprop: 12,
-  'http-equiv': 13,
-  content: 14,
-  onclick: 15,
-  'data-method': 16,
-  'data-turbo-method': 17,
-  'data-confirm': 18,
-  'data-turbo-confirm': 19,
-  poster: 20,
-  width: 21,
-  shadowrootmode: 22,
-} as const;
+const READ_ATTRIBUTES = new Set([
+  ...set(`content data data-src href hreflang http-equiv itemprop lang media method name poster property rel
+  shadowrootmode src type width`),
+  ...EXTRACTORS.flatMap(({ attributes }) => attributes),
+]);
 
-export type Attribute = (typeof ATTR)[keyof typeof ATTR];
-
-export const ATTRIBUTES = new NameTable(Object.entries(ATTR));
+// A property's name is interned, so these compare with literals by pointer.
+export const ATTRIBUTES = new NameTable(
+  Object.keys(Object.fromEntries(READ_ATTRIBUTES.entries())).map((name) => [name, name] as const),
+);

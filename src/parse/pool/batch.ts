@@ -1,7 +1,8 @@
+import type { UrlKey } from '../../url/key.js';
 import type { Signals, Source } from '../parser.js';
 
 /** A source without its body. Lists cross between threads in half the time that objects take. */
-type Label = [key: string, end: number, xhtml: boolean, charset: string | undefined, signals: Signals | undefined];
+type Label = [key: UrlKey, end: number, xhtml: boolean, charset: string | undefined, signals: Signals | undefined];
 
 /** Pages on their way to another thread, with their bodies end to end. */
 export interface PageBatch {

@@ -1,0 +1,49 @@
+import type { UrlId } from '../store/fetch-record.js';
+import { VERDICTS, type Verdict } from './record.js';
+
+export type Decision = [verdict: Verdict, detail: string, original?: UrlId];
+
+/** The verdict, evidence and warnings of every URL, as they are decided. */
+export class VerdictTable {
+  /** The URL that stands for a canonicalised or duplicate one. */
+  readonly originals = new Map<UrlId, UrlId>();
+  readonly #verdicts: Uint8Array;
+  readonly #details: string[];
+  /** A line each. Pages with the same single warning share one string. */
+  readonly #warnings: string[];
+
+  constructor(size: number) {
+    this.#verdicts = new Uint8Array(size);
+    this.#details = new Array(size).fill('');
+    this.#warnings = new Array(size).fill('');
+  }
+
+  set(id: UrlId, [verdict, detail, original]: Decision): void {
+    if (original !== undefined) this.originals.set(id, original);
+    this.#verdicts[id] = VERDICTS.indexOf(verdict) + 1;
+    this.#details[id] = detail;
+  }
+
+  warn(id: UrlId, warning: string): void {
+    const line = warning.replaceAll('\n', ' ');
+    this.#warnings[id] = this.#warnings[id] ? `${this.#warnings[id]}\n${line}` : line;
+  }
+
+  /** Undefined for a URL that this run did not see. */
+  verdict(id: UrlId): Verdict | undefined {
+    const code = this.#verdicts[id];
+    return code ? VERDICTS[code - 1] : undefined;
+  }
+
+  detail(id: UrlId): string {
+    return this.#details[id] as string;
+  }
+
+  warnings(id: UrlId): string[] | undefined {
+    return this.#warnings[id] ? this.#warnings[id].split('\n') : undefined;
+  }
+}
+
+/** A link to such a URL is a fault on the page that has it. */
+export const isDead = (verdict: Verdict | undefined): boolean =>
+  verdict === 'broken' || verdict === 'unanswered' || verdict === 'soft-404';

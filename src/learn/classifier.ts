@@ -1,0 +1,180 @@
+import { FLAG } from '../parse/facts.js';
+import { hashOf } from '../parse/text/words.js';
+import type { Policy } from '../rules/policy.js';
+import { type FetchRecord, NONE, type UrlId } from '../store/fetch-record.js';
+import { Integers } from '../store/integers.js';
+import type { LinkGraph } from '../store/link-graph.js';
+import type { UrlKey } from '../url/key.js';
+import { parametersOf } from '../url/parameters.js';
+import { ContentIndex } from './content-index.js';
+import { isLike, type MissingPage } from './missing-pages.js';
+import { type Noise, titleOf } from './noise.js';
+import { classify, type Page, type SiteEvidence } from './role-rules.js';
+import { type Role, Roles } from './roles.js';
+import { isPlainerForm, termsOf } from './url-shape.js';
+
+const MANY = -2;
+
+export interface ClassifierParts extends Pick<SiteEvidence, 'haveSameTemplate' | 'isStored' | 'leadsOn'> {
+  graph: LinkGraph;
+  policy: Policy;
+  noise: Noise;
+  /** Whether the user has overruled what is learnt about a URL. */
+  isExempt(key: UrlKey): boolean;
+}
+
+const combinationOf = (terms: string[]): number => hashOf(terms.toSorted().join('/')) >> 1;
+
+/** Gives each page its role, from all that is known when it is asked. It may be asked again when more is known. */
+export class Classifier implements SiteEvidence {
+  readonly graph: LinkGraph;
+  readonly roles: Roles;
+  readonly missingPages: MissingPage[] = [];
+  /** Pages whose role may change: they had no prose, or a plainer page has taken some of it. */
+  readonly unsettled = new Integers();
+  readonly titles = new Integers();
+  readonly haveSameTemplate;
+  readonly isStored;
+  readonly leadsOn;
+  home = NONE;
+  readonly #parts: ClassifierParts;
+  readonly #index: ContentIndex;
+  readonly titleWordings = new Integers();
+  /** For each addition to a title, the page whose title it was added to, or MANY. */
+  readonly #titleAdditions = new Map<number, number>();
+  /** The terms of every URL that extends the URL of a page that links to it. */
+  readonly #extensions = new Set<number>();
+  #claims = new Map<number, boolean>();
+
+  constructor(parts: ClassifierParts) {
+    this.#parts = parts;
+    this.graph = parts.graph;
+    this.roles = new Roles(parts.graph);
+    this.haveSameTemplate = parts.haveSameTemplate;
+    this.isStored = parts.isStored;
+    this.leadsOn = parts.leadsOn;
+    this.#index = new ContentIndex(
+      (page, owner) => this.#outranks(page, owner),
+      (owner) => this.unsettled.set(owner, 1),
+    );
+  }
+
+  get linkNoise(): number {
+    return this.#parts.noise.links;
+  }
+
+  addExtension(key: UrlKey): void {
+    this.#extensions.add(combinationOf(termsOf(key, true)));
+  }
+
+  parentCount(key: UrlKey): number {
+    if (this.#extensions.size === 0) return 0;
+    const terms = termsOf(key, true);
+    const parents = new Set(terms.map((_, index) => combinationOf(terms.toSpliced(index, 1))));
+    return [...parents].filter((parent) => this.#extensions.has(parent)).length;
+  }
+
+  titleAddition(page: UrlId, original: UrlId): 'nothing' | 'label' | 'words' {
+    const addition = (this.titleWordings.at(page) - this.titleWordings.at(original)) | 0;
+    if (addition === 0) return this.titles.at(page) === this.titles.at(original) ? 'nothing' : 'label';
+    const earlier = this.#titleAdditions.get(addition) ?? original;
+    this.#titleAdditions.set(addition, earlier === original ? original : MANY);
+    return earlier === original ? 'words' : 'label';
+  }
+
+  /** Whether a page that no walk took has anything that the site's pages have not. */
+  hasOwnContent(id: UrlId, { blocks }: FetchRecord): boolean {
+    const own = blocks && this.#index.ownership(id, this.#parts.noise.removeFrom(blocks), true);
+    return own !== undefined && own.prose + own.details > 0;
+  }
+
+  /** Returns what the role was decided on. */
+  classify(id: UrlId, record: FetchRecord): Page | undefined {
+    const { graph, roles } = this;
+    if (this.home === NONE) this.home = id;
+    if (!record.blocks) return void this.#assign(id, 'content');
+    const blocks = this.#parts.noise.removeFrom(record.blocks);
+    const { text, wording } = titleOf(blocks);
+    const isFirstTime = roles.of(id) === undefined;
+    this.titles.set(id, text);
+    this.titleWordings.set(id, wording);
+    if (this.#claims.size > 0) this.#claims = new Map();
+    this.#index.add(id, blocks);
+
+    let referrer = graph.referrer(id);
+    const isRedirectedTo = graph.kind(referrer) === 'redirect';
+    while (graph.kind(referrer) === 'redirect') referrer = graph.referrer(referrer);
+    const ownership = this.#index.ownership(id, blocks, !graph.hasFlag(id, FLAG.passwordField));
+    const isVouchedFor = referrer === NONE || roles.vouchers(id) > 0;
+    const page: Page = { id, key: graph.key(id), referrer, isRedirectedTo, isVouchedFor, ...ownership };
+    const [role, original] = this.#roleOf(page, record);
+    this.#assign(id, role, original, referrer);
+    this.unsettled.set(id, Number(page.prose === 0 || role !== 'content'));
+    if (isFirstTime && role === 'content') this.#index.countUses(id, blocks);
+    return page;
+  }
+
+  #roleOf(page: Page, record: FetchRecord): [Role, UrlId] {
+    const [role, original] = classify(page, this);
+    if (page.id === this.home) return role === 'copy' ? [role, original] : ['content', NONE];
+    if (this.#isMissing(page, record) && original !== this.home) return ['missing', NONE];
+    const isOverruled = role !== 'copy' && role !== 'content' && this.#parts.isExempt(page.key);
+    return isOverruled ? ['list', NONE] : [role, original];
+  }
+
+  /** Missing URLs may be sent to a real page, such as a search form. It is real if the site links to it. */
+  #isMissing({ id, key }: Page, record: FetchRecord): boolean {
+    const { graph } = this;
+    if (key === '/' || key === this.#parts.policy.folder) return false;
+    const missing = this.missingPages.find((one) => isLike(one, record, this.#parts.noise));
+    const isLinked = (): boolean =>
+      [...graph.seen].some(
+        (page) =>
+          page !== id &&
+          graph
+            .links(page)
+            .some(
+              (link) =>
+                graph.landing((link >> 2) as UrlId).id === id &&
+                graph.key((link >> 2) as UrlId).replace(/\/$/, '') === key.replace(/\/$/, ''),
+            ),
+      );
+    return missing !== undefined && !(missing.landing === key && isLinked());
+  }
+
+  #assign(id: UrlId, role: Role, original = NONE, referrer = NONE): void {
+    this.roles.set(id, role, original);
+    this.roles.setVouches(
+      id,
+      (role === 'content' && !this.isDisowned(id)) || (role === 'pagination' && this.roles.vouches(referrer)),
+    );
+  }
+
+  /** A URL with a query that says noindex is one of the site's tools, unless the whole site says so. */
+  isDisowned(id: UrlId): boolean {
+    const { graph } = this;
+    const { noindex } = this.#parts.policy;
+    return graph.hasFlag(id, noindex) && !graph.hasFlag(this.home, noindex) && parametersOf(graph.key(id)).length > 0;
+  }
+
+  #outranks(page: UrlId, owner: UrlId): boolean {
+    const pair = page * 2 ** 26 + owner;
+    let outranks = this.#claims.get(pair);
+    if (outranks === undefined) {
+      const difference = this.#standing(page) - this.#standing(owner);
+      const [key, other] = [this.graph.key(page), this.graph.key(owner)];
+      outranks = difference > 0 || (difference === 0 && key.length <= other.length + 40 && isPlainerForm(key, other));
+      this.#claims.set(pair, outranks);
+    }
+    return outranks;
+  }
+
+  /** A page that will not be listed, or that no link leads to, must not take text from one that will. */
+  #standing(id: UrlId): number {
+    const { graph } = this;
+    const { policy } = this.#parts;
+    const namesAnother = graph.target(id) !== NONE && graph.target(id) !== id && policy.obeys('canonical');
+    if (graph.isOrphan(id)) return 0;
+    return graph.hasFlag(id, policy.noindex) || namesAnother || policy.omitting(graph.key(id)) !== undefined ? 1 : 2;
+  }
+}

@@ -1,0 +1,180 @@
+import { BLOCK, BlockCursor, type Blocks } from '../parse/text/blocks.js';
+import { NONE, type UrlId } from '../store/fetch-record.js';
+
+/** At this size the table stops growing and forgets old text, which can only make a copy look new. */
+const MAX_SLOTS = 1 << 22;
+const MAX_PROBES = 8;
+/** A block with this many new words is prose. A shorter one is a detail. */
+const PROSE_WORDS = 6;
+/** Up to this many pictures are what a page is about. More, beside links, are thumbnails of other pages. */
+const MAX_OWN_PICTURES = 2;
+
+/** An entry is its owner's id plus one, and then these bits. */
+const OWNER_SHIFT = 3;
+const TEASER = 4;
+const USES = 3;
+/** Text that this many other real pages show too belongs to the site's design. */
+const COMMON_USES = 2;
+
+/** Whose text a page shows. Amounts are in words. */
+export interface Ownership {
+  prose: number;
+  details: number;
+  /** Whether its title says something that no other page's does, beyond echoing its URL. */
+  hasOwnTitle: boolean;
+  hasCommonTitle: boolean;
+  /** The page that owns its exact title, the one that it borrows most from, and one with all the same blocks. */
+  titleOwner: UrlId;
+  lender: UrlId;
+  twin: UrlId;
+  borrowed: number;
+}
+
+/** Says whether a later page has a better claim to some text than its owner has. */
+export type Outranks = (page: UrlId, owner: UrlId) => boolean;
+
+function signatureOf(blocks: Blocks): number {
+  // A sum, so that rows in another order make no other page.
+  let signature = 1;
+  for (const block = new BlockCursor(blocks); block.next(); )
+    signature = (signature + Math.imul(block.text, block.text | 1)) | 0;
+  return signature;
+}
+
+/** Gives each block of text, and each run of words, to one page: the first to show it, unless a plainer one does too. */
+export class ContentIndex {
+  readonly #outranks: Outranks;
+  readonly #onLoss: (owner: UrlId) => void;
+  /** Open addressing: a hash and an entry for each slot. */
+  #slots = new Int32Array(1 << 12);
+  #size = 0;
+
+  constructor(outranks: Outranks, onLoss: (owner: UrlId) => void) {
+    this.#outranks = outranks;
+    this.#onLoss = onLoss;
+  }
+
+  add(page: UrlId, blocks: Blocks): void {
+    this.#claim(signatureOf(blocks), page, 0);
+    for (const block = new BlockCursor(blocks); block.next(); ) {
+      const teaser = block.bits & BLOCK.linked ? TEASER : 0;
+      if (!this.#claim(block.text, page, teaser)) continue;
+      if (block.gist !== 0) this.#claim(block.gist, page, teaser);
+      for (let at = block.start; at < block.end; at++) this.#claim((blocks[at] as number) | 1, page, teaser);
+    }
+  }
+
+  /** Counts a real page among those that show other pages' blocks. */
+  countUses(page: UrlId, blocks: Blocks): void {
+    for (const block = new BlockCursor(blocks); block.next(); ) {
+      const slot = this.#slotOf(block.text);
+      const entry = this.#entry(block.text);
+      if (entry !== 0 && ownerOf(entry) !== page && (entry & USES) < USES) this.#slots[slot + 1] = entry + 1;
+    }
+  }
+
+  /** With `isQuick`, it stops at the first prose, which is all that most pages need. */
+  ownership(page: UrlId, blocks: Blocks, isQuick: boolean): Ownership {
+    const result = { prose: 0, details: 0, hasOwnTitle: false, hasCommonTitle: false, titleOwner: NONE };
+    const loans = new Map<UrlId, number>();
+    const lend = (owner: UrlId, words: number): void => void loans.set(owner, (loans.get(owner) ?? 0) + words);
+    const pictures = { all: 0, own: 0, unlinked: 0 };
+    for (const block = new BlockCursor(blocks); block.next() && !(isQuick && result.prose > 0); ) {
+      const entry = this.#entry(block.text);
+      const owner = this.#otherOwner(block.text, page) ?? this.#otherOwner(block.gist, page);
+      const isCommon = (entry & USES) >= COMMON_USES;
+      if (block.bits & BLOCK.title) {
+        result.titleOwner = this.#otherOwner(block.text, page) ?? NONE;
+        result.hasOwnTitle = owner === undefined && block.gist !== 0;
+        result.hasCommonTitle = isCommon;
+      } else if (block.bits & BLOCK.heading || (isCommon && owner !== undefined)) continue;
+      else if (block.bits & BLOCK.image) {
+        pictures.all++;
+        if (owner !== undefined) lend(owner, 1);
+        else pictures[block.bits & BLOCK.linked ? 'own' : 'unlinked']++;
+      } else if (owner !== undefined) lend(owner, block.words);
+      else if (block.gist !== 0) this.#weighNewBlock(page, blocks, block, result, lend);
+    }
+    result.prose += (pictures.unlinked + (pictures.all <= MAX_OWN_PICTURES ? pictures.own : 0)) * PROSE_WORDS;
+    let [lender, borrowed] = [NONE, 0];
+    for (const [owner, words] of loans) if (words > borrowed) [lender, borrowed] = [owner, words];
+    const twin = result.prose > 0 ? NONE : (this.#otherOwner(signatureOf(blocks), page) ?? NONE);
+    return { ...result, lender, borrowed, twin };
+  }
+
+  /** A block that no other page has may still be an excerpt or an edit of one that another page has. */
+  #weighNewBlock(
+    page: UrlId,
+    blocks: Blocks,
+    block: BlockCursor,
+    own: { prose: number; details: number },
+    lend: (owner: UrlId, words: number) => void,
+  ): void {
+    const owners: UrlId[] = [];
+    let fresh = 0;
+    for (let at = block.start; at < block.end; at++) {
+      const shingle = blocks[at] as number;
+      const owner = this.#otherOwner(shingle | 1, page);
+      if (owner !== undefined) owners.push(owner);
+      else if ((shingle & 1) === 0) fresh++;
+    }
+    const isLinked = (block.bits & BLOCK.linked) !== 0;
+    const isRenumbered = fresh === 0 && (block.bits & BLOCK.figures) !== 0;
+    if (block.words >= PROSE_WORDS && (fresh > owners.length || block.start === block.end) && (fresh > 1 || !isLinked))
+      own.prose += block.words;
+    else if (owners.length > 1 && owners.length >= fresh && !isRenumbered) for (const owner of owners) lend(owner, 1);
+    else if (!isLinked) own.details += Math.max(1, Math.min(block.words, fresh + 2));
+  }
+
+  #otherOwner(hash: number, page: UrlId): UrlId | undefined {
+    const owner = hash === 0 ? NONE : ownerOf(this.#entry(hash));
+    return owner === NONE || owner === page ? undefined : owner;
+  }
+
+  #entry(hash: number): number {
+    const slot = this.#slotOf(hash);
+    return this.#slots[slot] === hash ? (this.#slots[slot + 1] as number) : 0;
+  }
+
+  /** Returns whether the page has come to own it. Text beside a link yields to the same text standing alone. */
+  #claim(hash: number, page: UrlId, teaser: number): boolean {
+    const slot = this.#slotOf(hash);
+    const entry = this.#slots[slot] === hash ? (this.#slots[slot + 1] as number) : 0;
+    if (entry !== 0) {
+      const owner = ownerOf(entry);
+      const isStronger = teaser < (entry & TEASER) && !this.#outranks(owner, page);
+      if (owner === page || !(isStronger || (teaser <= (entry & TEASER) && this.#outranks(page, owner)))) return false;
+      this.#onLoss(owner);
+    }
+    this.#slots[slot] = hash;
+    this.#slots[slot + 1] = ((page + 1) << OWNER_SHIFT) | teaser | (entry & USES);
+    if (entry === 0 && ++this.#size * 4 > this.#slots.length && this.#slots.length < MAX_SLOTS * 2) this.#grow();
+    return true;
+  }
+
+  /** The slot that has the hash, or else one to put it in. */
+  #slotOf(hash: number): number {
+    const slots = this.#slots;
+    const mask = slots.length - 1;
+    const first = (Math.imul(hash, 0x9e3779b1) >>> 7) << 1;
+    const probes = slots.length < MAX_SLOTS * 2 ? slots.length : MAX_PROBES;
+    for (let probe = 0; probe < probes; probe++) {
+      const slot = (first + probe * 2) & mask;
+      if (slots[slot + 1] === 0 || slots[slot] === hash) return slot;
+    }
+    return first & mask;
+  }
+
+  #grow(): void {
+    const old = this.#slots;
+    this.#slots = new Int32Array(Math.min(old.length * 4, MAX_SLOTS * 2));
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      const slot = this.#slotOf(old[from] as number);
+      this.#slots[slot] = old[from] as number;
+      this.#slots[slot + 1] = old[from + 1] as number;
+    }
+  }
+}
+
+const ownerOf = (entry: number): UrlId => ((entry >>> OWNER_SHIFT) - 1) as UrlId;

@@ -1,0 +1,89 @@
+import { unescaped } from '../url/escapes.js';
+import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
+
+/** What can be told from how URLs are spelt. */
+
+const INDEX_FILE = /\/(?:index|default)\.[a-z]\w{1,4}(?=\/|$)/;
+const PAGE_EXTENSION = /\.(?:s?html?|xhtml|php\d?|aspx?|jsp|cfm|cgi|pl)$/;
+const HASH = /(?<![a-z\d])(?=[a-f]*\d)[\da-f]{7,}(?![a-z\d])/gi;
+const YEAR = '(?:19|2[01])\\d\\d';
+const DATE = new RegExp(
+  `(?<![a-z\\d])(?:${YEAR}(?:[-/_,.]|%2F|&\\w+=)?(?:0?[1-9]|1[0-2])(?:[0-3]\\d)?|\\d\\d?(?:[-/.]|%2F|&\\w+=)${YEAR}|1\\d{7}00(?:000)?)(?![a-z\\d])|=${YEAR}$`,
+  'i',
+);
+
+/** What a URL shares with its other spellings: the path without case, index file, extension or spare slashes. */
+export function stemOf(key: string): string {
+  const path = pathOf(key).toLowerCase().replace(INDEX_FILE, '').replace(PAGE_EXTENSION, '');
+  return path.split('/').filter(Boolean).join('/');
+}
+
+/** The names and numbers that a URL is made of. With `named`, a number in the query keeps its parameter's name. */
+export function termsOf(key: string, named = false): string[] {
+  const values = parametersOf(key).flatMap((parameter) => {
+    const [name, value] = nameAndValue(parameter);
+    const terms = unescaped(parameter.includes('=') ? value : name).split(/[,+ /|?&=]/);
+    return named ? terms.map((term) => (/^\d+$/.test(term) ? `${name.replace(/%5B.*/, '')}=${term}` : term)) : terms;
+  });
+  return [...unescaped(stemOf(key)).split(/[/,_+;]/), ...values].filter(Boolean).map((term) => term.toLowerCase());
+}
+
+/** The terms that `key` has beyond those of `base`. Undefined unless it has all of those. */
+export function termsBeyond(key: string, base: string): string[] | undefined {
+  const rest = termsOf(key);
+  for (const term of termsOf(base)) {
+    const index = rest.indexOf(term);
+    if (index < 0) return undefined;
+    rest.splice(index, 1);
+  }
+  return rest;
+}
+
+/** The script, or else the first folder. */
+const sectionOf = (key: string): string => stemOf(key).split('/', 1)[0] as string;
+
+/** Whether two URLs are in one script or section. */
+export const areNeighbours = (a: string, b: string): boolean => sectionOf(a) === sectionOf(b);
+
+/** Whether `key` is `base` with something added: a parameter, a value in a list or a deeper folder. */
+export const extendsUrl = (key: string, base: string): boolean =>
+  areNeighbours(key, base) && (termsBeyond(key, base)?.length ?? 0) > 0;
+
+/** Whether `key` holds what names the page at `base`, as the URLs of its other views do. */
+export function namesSamePage(key: string, base: string): boolean {
+  const name = termsOf(base).at(-1);
+  return name === undefined ? stemOf(key) === '' : termsOf(key).includes(name);
+}
+
+/** Whether `key` differs from `before` only by a page number or an offset. */
+export function turnsPage(key: string, before: string): boolean {
+  const added = termsBeyond(key, before);
+  if (added) return added.length <= 2 && /\d/.test(added.at(-1) ?? '') && areNeighbours(key, before);
+  const [parts, others] = [key.split(/(\d+)/), before.split(/(\d+)/)];
+  const changed = parts.filter((part, index) => part !== others[index]);
+  return parts.length === others.length && changed.length === 1 && /^\d+$/.test(changed[0] as string);
+}
+
+/** A URL of words alone was named by a person. */
+export const isPlain = (key: string): boolean => !/[?\d;]/.test(key.includes('%') ? unescaped(key) : key);
+
+export const isDated = (key: string): boolean => DATE.test(key);
+
+export const maskNumbers = (text: string): string =>
+  text.replace(HASH, '#').replace(/(%[\dA-F]{2})|\d+/g, (_, escape) => escape ?? '#');
+
+/** Lower is plainer. A query counts once more than its parameters, and a hash counts double. */
+export function complexityOf(key: string): number {
+  const parts = key.replace(INDEX_FILE, '').match(/[/?&;,](?![/?]|$)|%2C/g)?.length ?? 0;
+  return parts + Number(key.includes('?')) + 2 * (key.match(HASH)?.length ?? 0);
+}
+
+const capitals = (key: string): number => key.replace(/[^A-Z]/g, '').length;
+
+/** Whether `key` is a plainer way to write the URL `other`. */
+export function isPlainerForm(key: string, other: string): boolean {
+  const added = termsBeyond(other, key);
+  if (added?.length === 0) return (key.length - other.length || capitals(key) - capitals(other)) < 0;
+  const dropsHash = (other.match(HASH)?.length ?? 0) > (key.match(HASH)?.length ?? 0) && namesSamePage(other, key);
+  return dropsHash || (added !== undefined && areNeighbours(key, other));
+}

@@ -1,0 +1,53 @@
+import type { Database } from './database.js';
+import { FORMAT_VERSION, TRIGGERS_AND_VIEWS } from './schema.js';
+
+const CHANGED_TABLES = ['run', 'answers', 'visits', 'verdicts', 'earlier'];
+
+/**
+ * Format 1 hashed text in another way, and pages cannot be hashed again without their bodies. So the verdicts that
+ * came from those hashes are kept as notes, and every page is downloaded once more. With no content to compare,
+ * that download counts as no edit.
+ */
+const FROM_1 = `
+ALTER TABLE answers RENAME COLUMN traits TO flags;
+ALTER TABLE answers RENAME COLUMN shapes TO blocks;
+ALTER TABLE answers DROP COLUMN fingerprint;
+ALTER TABLE verdicts ADD COLUMN status INTEGER;
+UPDATE verdicts SET status = (SELECT status FROM answers JOIN visits USING (id) WHERE id = verdicts.id);
+UPDATE answers SET blocks = NULL, content = NULL, etag = NULL, last_modified = NULL;
+DELETE FROM earlier WHERE id NOT IN (SELECT id FROM verdicts WHERE change = 'changed');
+UPDATE earlier SET content = NULL;
+INSERT OR IGNORE INTO answers (id, kind, status, flags, fetched_at)
+SELECT id, 'other', 0, 0, 0 FROM verdicts WHERE verdict = 'trap';
+INSERT OR IGNORE INTO visits SELECT id FROM verdicts WHERE verdict = 'trap';
+UPDATE answers SET notes = json_set(coalesce(notes, '{}'), '$.settled', json_array(verdict, detail, canonical))
+FROM verdicts WHERE verdicts.id = answers.id AND verdict IN ('trap', 'duplicate', 'soft-404', 'canonicalised');
+UPDATE run SET facts = json_remove(
+  json_set(facts, '$.seeds', json_array(json(json_extract(facts, '$.entrance'))), '$.counters', json('[]')),
+  '$.entrance', '$.cuts', '$.tokens', '$.missingLanding', '$.reading.hasMissingPage');`;
+
+const isOld = (db: Database): boolean => (db.row<[number]>('PRAGMA user_version')?.[0] ?? 0) < FORMAT_VERSION;
+
+/** Hides stored tables behind temporary ones of the same name, so that the file stays as it is. */
+export function shadowTables(db: Database, names: string[], { copy }: { copy: boolean }): void {
+  for (const name of names) {
+    const isShadowed = db.row('SELECT 1 FROM sqlite_temp_master WHERE name = ?', [name]) !== undefined;
+    const [sql] = db.row('SELECT sql FROM sqlite_master WHERE name = ?', [name]) as [string];
+    if (!isShadowed) db.exec(sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
+    if (!isShadowed && copy) db.exec(`INSERT INTO temp.${name} SELECT * FROM main.${name}`);
+  }
+}
+
+/** Brings a file up to the current format, in the transaction that is open. */
+export function migrate(db: Database): void {
+  if (!isOld(db)) return;
+  db.exec('DROP TRIGGER keep_earlier; DROP VIEW broken_links; DROP VIEW pages; DROP VIEW urls');
+  db.exec(`${FROM_1} ${TRIGGERS_AND_VIEWS} PRAGMA user_version = ${FORMAT_VERSION}`);
+}
+
+/** Lets a file be read as if it had the current format, without changing it. Call it once. */
+export function migrateForReading(db: Database): void {
+  if (!isOld(db)) return;
+  shadowTables(db, CHANGED_TABLES, { copy: true });
+  db.exec(FROM_1);
+}
