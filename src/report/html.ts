@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { escapeUTF8 } from 'entities/escape';
 import { type Summary, type UrlRecord, VERDICTS } from '../analyse/record.js';
+import { FindingCollector } from '../findings/collector.js';
 import { counted, grouped } from '../words.js';
 import { batched, jsonLines } from './lines.js';
 import { CHART_STYLES } from './styles/charts.js';
@@ -31,6 +32,9 @@ function withoutScripts(summary: Summary): string {
 <ul>${counts.join('')}</ul></noscript>`;
 }
 
+const jsonBlock = (id: string, value: unknown): string =>
+  `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>\n`;
+
 function opening(summary: Summary, script: string): string {
   const policy = `default-src 'none'; script-src ${allowed(script)}; style-src ${allowed(STYLES)}; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -47,8 +51,7 @@ function opening(summary: Summary, script: string): string {
 </head>
 <body>
 ${withoutScripts(summary)}
-<script type="application/json" id="summary">${JSON.stringify(summary).replaceAll('<', '\\u003c')}</script>
-`;
+${jsonBlock('summary', summary)}`;
 }
 
 /** Base64 keeps the site's text away from the HTML parser, and gzip keeps the file small enough to mail. */
@@ -60,12 +63,20 @@ async function recordBlock(lines: string): Promise<string> {
 export async function* htmlParts(summary: Summary, records: Iterable<UrlRecord>): AsyncGenerator<string> {
   const script = await viewerScript();
   yield opening(summary, script);
+  const collector = new FindingCollector(summary);
+  function* collected(): Generator<UrlRecord> {
+    for (const record of records) {
+      collector.add(record);
+      yield record;
+    }
+  }
   // One block is compressed on another thread while the next is read.
   let previous: Promise<string> | undefined;
-  for (const lines of batched(jsonLines(records))) {
+  for (const lines of batched(jsonLines(collected()))) {
     if (previous) yield await previous;
     previous = recordBlock(lines);
   }
   if (previous) yield await previous;
+  yield jsonBlock('findings', collector.findings());
   yield `<script>${script}</script>\n</body>\n</html>\n`;
 }

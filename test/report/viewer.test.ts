@@ -96,6 +96,12 @@ describeWithChromium('the HTML report in a browser', () => {
     expect(await page.textContent('#fix')).not.toContain('cannot be reached');
   });
 
+  test('a finding with no section of its own opens its URLs in the table', async () => {
+    const page = await open({ records: [...RECORDS, record('/retired', { verdict: 'broken', orphan: true })] });
+    await press(page, '#fix', 'See all: 1 known URL is dead');
+    expect(await shownUrls(page)).toEqual(['/retired']);
+  });
+
   test('counts every verdict, and a count leads to its URLs', async () => {
     const page = await open({ records: VERDICTS.map((verdict) => record(`/${verdict}`, { verdict })) });
     expect((await texts(page, '.by-verdict .badge')).sort()).toEqual([...VERDICTS].sort());
@@ -130,6 +136,7 @@ describeWithChromium('the HTML report in a browser', () => {
     await expect.poll(() => shownUrls(page)).toEqual(['/docs/deep']);
     await press(page, '#urls', '/docs/deep');
     expect(await texts(page, '#urls .steps a')).toEqual(['/', '/docs/', '/docs/deep']);
+    expect(await texts(page, '#urls dt')).toEqual(['Address', 'Verdict', 'Evidence', 'Click path']);
   });
 
   test('folds the middle of a long click path', async () => {

@@ -35,7 +35,7 @@ function clickPath(site: Site, record: UrlRecord): Child {
 export function details(site: Site, record: UrlRecord): HTMLElement {
   const { lastmod, lastmodSource, warnings, linkedFrom } = record;
   const facts: Record<string, Child> = {
-    UrlKey: link(site, record.url, record.url),
+    Address: link(site, record.url, record.url),
     Verdict: MEANINGS[record.verdict][1],
     Evidence: record.detail && quoted(record.detail),
     'Redirects to': record.redirect && link(site, record.redirect),

@@ -1,6 +1,6 @@
-import type { Summary, UrlRecord } from '../../analyse/record.js';
+import type { UrlRecord } from '../../analyse/record.js';
 
-export const readSummary = (): Summary => JSON.parse(document.getElementById('summary')?.textContent ?? '');
+export const readJson = <Value>(id: string): Value => JSON.parse(document.getElementById(id)?.textContent ?? '');
 
 async function unpack(base64: string): Promise<UrlRecord[]> {
   const binary = atob(base64);

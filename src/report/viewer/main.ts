@@ -4,7 +4,7 @@ import { box, element } from './dom.js';
 import { explorer } from './explorer.js';
 import { fixFirst } from './findings.js';
 import { lists } from './lists.js';
-import { readRecords, readSummary } from './load.js';
+import { readJson, readRecords } from './load.js';
 import { overview } from './overview.js';
 import type { Section } from './parts.js';
 import { readable, Site } from './site.js';
@@ -41,14 +41,15 @@ const sectionNode = ({ id, title, intro, body }: Section): HTMLElement =>
   element('section', { id }, element('h2', {}, title), element('p', {}, intro), ...body);
 
 async function showReport(main: HTMLElement, status: HTMLElement): Promise<void> {
-  const summary = readSummary();
+  const summary = readJson<Summary>('summary');
   main.before(masthead(summary));
   const records = await readRecords((count) => {
     status.textContent = `Reading ${grouped(count)} of ${counted(summary.urls, 'URL')}…`;
   });
   const site = new Site(summary, records);
   const { section: allUrls, showRecords } = explorer(site);
-  const sections = [...[fixFirst, overview, structure].map((make) => make(site, showRecords)), ...lists(site), allUrls];
+  const fixes = fixFirst(site, showRecords, readJson('findings'));
+  const sections = [fixes, overview(site, showRecords), structure(site, showRecords), ...lists(site), allUrls];
   const links = sections.map(({ id, title }) => element('a', { href: `#${id}` }, title));
   main.before(element('nav', { 'aria-label': 'Sections' }, ...links));
   main.replaceChildren(...sections.map(sectionNode));

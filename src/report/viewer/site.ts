@@ -1,5 +1,5 @@
 import type { Summary, UrlRecord } from '../../analyse/record.js';
-import { isDead } from './verdicts.js';
+import { isBrokenLink, referrerCount, startsChain } from '../../findings/links.js';
 
 const NON_ASCII_ESCAPES = /(?:%[89a-f][0-9a-f])+/gi;
 const INVISIBLE = /[\p{C}\p{Z}]/u;
@@ -39,16 +39,10 @@ export class Site {
     this.root = new URL('/', summary.site).href;
     for (const record of records) this.#byUrl.set(record.url, record);
     this.own = records.filter((record) => record.verdict !== 'external');
-    this.brokenLinks = records
-      .filter((record) => record.linkedFrom.length > 0 || (isDead(record) && !record.orphan))
-      .sort((a, b) => b.linkedFrom.length - a.linkedFrom.length);
+    this.brokenLinks = records.filter(isBrokenLink).sort((a, b) => referrerCount(b) - referrerCount(a));
     this.flagged = records.filter((record) => record.warnings.length > 0);
-    const firsts = records.filter(({ redirect, from, url }) => redirect && this.find(from)?.redirect !== url);
+    const firsts = records.filter((record) => startsChain(record, this.#byUrl));
     this.chains = new Map(firsts.map((first) => [first, this.#follow(first, 'redirect')]));
-  }
-
-  find(url: string | null): UrlRecord | undefined {
-    return this.#byUrl.get(url);
   }
 
   /** The site's own URLs are shown without their origin. */
@@ -65,7 +59,7 @@ export class Site {
   #follow(first: UrlRecord, field: 'from' | 'redirect'): UrlRecord[] {
     const seen = new Set<UrlRecord>();
     let next: UrlRecord | undefined = first;
-    for (; next && !seen.has(next); next = this.find(next[field])) seen.add(next);
+    for (; next && !seen.has(next); next = this.#byUrl.get(next[field])) seen.add(next);
     return next ? [...seen, next] : [...seen];
   }
 }

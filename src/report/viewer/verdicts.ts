@@ -34,8 +34,6 @@ export const MEANINGS: Record<Verdict, [tone: Tone, meaning: string]> = {
 
 export const toneOf = (verdict: Verdict): Tone => MEANINGS[verdict][0];
 
-export const isDead = (record: UrlRecord): boolean => toneOf(record.verdict) === 'problem';
-
 export function countTones(records: UrlRecord[]): Record<Tone, number> {
   const counts = { listed: 0, problem: 0, doubtful: 0, moved: 0, omitted: 0 };
   for (const record of records) counts[toneOf(record.verdict)]++;

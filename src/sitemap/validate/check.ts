@@ -4,7 +4,7 @@ import { isWebUrl, legalUrl, rootOf } from '../loc.js';
 import { folderUrlOf, MAX_FILE_BYTES, MAX_FILE_ENTRIES, quoted } from '../protocol.js';
 import { ChildLocator, ContentError, type Download, detectXml, readBytes, readLines } from '../read/source.js';
 import { readXml } from '../read/xml-reader.js';
-import { error, Findings, type Problem, type Report, warning } from './problems.js';
+import { error, type Problem, ProblemLog, type Report, warning } from './problems.js';
 import { Validator } from './validator.js';
 import { location as checkLocation, trimmed } from './values.js';
 
@@ -52,7 +52,7 @@ export async function checkSitemap(source: string, options: CheckOptions = {}): 
 
 class Check {
   readonly #options: CheckOptions;
-  readonly #findings = new Findings();
+  readonly #log = new ProblemLog();
   readonly #seenPages = new Set<string>();
   readonly #seenSitemaps = new Set<string>();
   /** The site: where the source is served, or else where its first URL points. */
@@ -70,7 +70,7 @@ class Check {
     const { children, report } = await this.#read(source, url ? url.origin + url.pathname : undefined);
     const locator = new ChildLocator(source);
     for (const { url, line } of children) await this.#readChild(url, await locator.locate(url), report, line);
-    const { errors, warnings, problems } = this.#findings;
+    const { errors, warnings, problems } = this.#log;
     return { files: this.#files, urls: this.#urls, errors, warnings, problems };
   }
 
@@ -89,7 +89,7 @@ class Check {
   }
 
   async #read(location: string, url: string | undefined): Promise<Reading> {
-    const report = this.#findings.reporterFor(location);
+    const report = this.#log.reporterFor(location);
     const folder = url && folderUrlOf(url);
     const file: Reading = { location, report, folder, entries: 0, line: 1, isIndex: false, children: [] };
     try {
@@ -121,8 +121,8 @@ class Check {
         line++;
         const url = trimmed(written);
         if (url === '') continue;
-        const finding = checkLocation(url, 'The line');
-        if (finding) file.report(finding, line);
+        const violation = checkLocation(url, 'The line');
+        if (violation) file.report(violation, line);
         this.#addEntry(url, line, file);
       }
     }

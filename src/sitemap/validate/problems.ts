@@ -22,29 +22,29 @@ export type ProblemCode =
   | 'unreadable'
   | 'live';
 
-export interface Finding {
+export interface Violation {
   severity: 'error' | 'warning';
   code: ProblemCode;
   message: string;
 }
 
-export interface Problem extends Finding {
+export interface Problem extends Violation {
   /** A path or a URL. */
   file: string;
   line: number;
 }
 
-/** Records a finding in the file that is being read. */
-export type Report = (finding: Finding, line: number) => void;
+/** Records a violation in the file that is being read. */
+export type Report = (violation: Violation, line: number) => void;
 
-export const error = (code: ProblemCode, message: string): Finding => ({ severity: 'error', code, message });
-export const warning = (code: ProblemCode, message: string): Finding => ({ severity: 'warning', code, message });
+export const error = (code: ProblemCode, message: string): Violation => ({ severity: 'error', code, message });
+export const warning = (code: ProblemCode, message: string): Violation => ({ severity: 'warning', code, message });
 
 /** One fault of a generator repeats on every line, and must not crowd out the others. */
 const MAX_PROBLEMS_PER_KIND = 20;
 
-/** Counts every finding, and keeps the first few of each kind. */
-export class Findings {
+/** Counts every violation, and keeps the first few of each kind. */
+export class ProblemLog {
   errors = 0;
   warnings = 0;
   readonly problems: Problem[] = [];

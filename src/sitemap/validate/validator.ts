@@ -2,7 +2,7 @@ import { grouped } from '../../words.js';
 import { EXTENSION_NAMESPACES, quoted, SITEMAP_NAMESPACE } from '../protocol.js';
 import { rootProblem } from '../read/xml-entries.js';
 import { attributeText, type Tag, type XmlFault, type XmlListener } from '../read/xml-reader.js';
-import { error, type Finding, type Report, warning } from './problems.js';
+import { error, type Report, type Violation, warning } from './problems.js';
 import { type ElementRule, EXTENSIONS, INDEX, URLSET } from './schema.js';
 import { trimmed } from './values.js';
 
@@ -67,8 +67,8 @@ export class Validator implements XmlListener {
     if (!frame?.rule) return;
     const { tag, rule, text, line } = frame;
     if (!rule.value) this.#checkComplete(frame, rule);
-    const finding = rule.value?.(text, shown(tag));
-    if (finding) this.#report(finding, line);
+    const violation = rule.value?.(text, shown(tag));
+    if (violation) this.#report(violation, line);
     if (rule.name === 'loc' && this.#stack.length === LOCATION_DEPTH && tag.uri === this.#stack[0].tag.uri) {
       this.#onLocation(trimmed(text), line);
     }
@@ -169,11 +169,11 @@ export class Validator implements XmlListener {
       }
       if (attribute.uri === XMLNS || (attribute.uri === SCHEMA_INSTANCE && SCHEMA_HINTS.includes(attribute.local)))
         continue;
-      const finding =
+      const violation =
         attributes && Object.hasOwn(attributes, name)
           ? attributes[name](attributeText(attribute), `The ${name} of ${shown(tag)}`)
           : error('attribute', `${shown(tag)} takes no attribute ${quoted(name)}; remove it`);
-      if (finding) this.#report(finding, line);
+      if (violation) this.#report(violation, line);
     }
     for (const name of requiredAttributes ?? []) {
       if (!tag.attributes[name])
@@ -191,11 +191,11 @@ function intendedNamespace({ prefix, uri }: Tag): string | undefined {
   return byPrefix ?? byAddress ?? (uri === '' || uri.includes('sitemaps.org') ? SITEMAP_NAMESPACE : undefined);
 }
 
-function wrongNamespace(tag: Tag, expected: string): Finding {
+function wrongNamespace(tag: Tag, expected: string): Violation {
   const actual = tag.uri ? `the namespace ${quoted(tag.uri)}` : 'no namespace';
   return error('namespace', `${shown(tag)} has ${actual}; use ${expected}`);
 }
 
-function tooMany(parent: Tag, child: Tag, max: number): Finding {
+function tooMany(parent: Tag, child: Tag, max: number): Violation {
   return error('too-many', `${shown(parent)} has too many ${shown(child)}; keep at most ${grouped(max)}`);
 }

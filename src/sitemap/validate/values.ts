@@ -3,10 +3,10 @@ import { counted, grouped } from '../../words.js';
 import { isHreflang, isLongerThan } from '../entry.js';
 import { isWebUrl, legalUrl } from '../loc.js';
 import { DATE_ADVICE, isPortableDate, isSchemaDate, MIN_URL_LENGTH, quoted } from '../protocol.js';
-import { error, type Finding, warning } from './problems.js';
+import { error, type Violation, warning } from './problems.js';
 
 /** Judges the text of an element or attribute, which `name` stands for in the message. */
-export type ValueRule = (text: string, name: string) => Finding | undefined;
+export type ValueRule = (text: string, name: string) => Violation | undefined;
 
 /** XML's white space is narrower than JavaScript's: a no-break space is part of a value. */
 export function trimmed(text: string): string {
@@ -100,11 +100,11 @@ export const location: ValueRule = (text, name) => {
   if (url.length > MAX_URL_LENGTH) {
     return error('url', `${name} is over ${counted(MAX_URL_LENGTH, 'character')}; shorten it or leave it out`);
   }
-  const finding = webUrl(url, name);
-  if (finding?.severity === 'error') return finding;
+  const violation = webUrl(url, name);
+  if (violation?.severity === 'error') return violation;
   if (!isLongerThan(url, MIN_URL_LENGTH - 1)) {
     return error('url', `${name} is ${quoted(url)}; the schema asks for at least ${MIN_URL_LENGTH} characters`);
   }
-  if (finding || !url.includes('#')) return finding;
+  if (violation || !url.includes('#')) return violation;
   return warning('url', `${name} is ${quoted(url)}; remove the fragment, which search engines ignore`);
 };
