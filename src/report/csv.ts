@@ -28,17 +28,17 @@ const MAX_LIST_CHARACTERS = 20_000;
 const CONTROLS = /\p{Cc}/gu;
 // Where the list separator is a semicolon, Excel starts a new cell at each one, quoted or not.
 const FORMULA_START = /(^|;)(?=[\s"]{0,64}[=+\-@＝＋－＠]|[\s"]{65})/g;
-const NEEDS_CARE = /^[\s=+\-@＝＋－＠]|[",;\p{Cc}]/u;
+const NEEDS_ESCAPING = /^[\s=+\-@＝＋－＠]|[",;\p{Cc}]/u;
 
 function cell(value: string | number | boolean | null): string {
   if (typeof value !== 'string') return value === null ? '' : String(value);
-  if (value.length <= MAX_CELL_CHARACTERS && !NEEDS_CARE.test(value)) return value;
+  if (value.length <= MAX_CELL_CHARACTERS && !NEEDS_ESCAPING.test(value)) return value;
   const text = value.replace(CONTROLS, ' ').replace(FORMULA_START, "$1'");
   const fitted = text.length > MAX_CELL_CHARACTERS ? `${text.slice(0, MAX_CELL_CHARACTERS - 1)}…` : text;
   return `"${fitted.replaceAll('"', '""')}"`;
 }
 
-/** Spaces part the URLs, since Excel allows only 253 line breaks in a cell. */
+/** Joins URLs into as few cells as hold them. Spaces separate them, since Excel allows only 253 line breaks in a cell. */
 function referrerLists(urls: string[]): string[] {
   const lists: string[] = [];
   for (const url of urls) {

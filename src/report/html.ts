@@ -20,10 +20,10 @@ async function viewerScript(): Promise<string> {
   return script.replace(/<(?=\/script|!--)/gi, '\\x3c');
 }
 
-const allowed = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+const cspHash = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
-/** What a mail program's preview shows, since it runs no scripts. */
-function withoutScripts(summary: Summary): string {
+/** A mail program's preview runs no scripts, so it gets the counts by verdict. */
+function noscriptSummary(summary: Summary): string {
   const counts = VERDICTS.filter((verdict) => summary.verdicts[verdict] > 0).map(
     (verdict) => `<li>${verdict}: ${grouped(summary.verdicts[verdict])}</li>`,
   );
@@ -35,8 +35,8 @@ function withoutScripts(summary: Summary): string {
 const jsonBlock = (id: string, value: unknown): string =>
   `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>\n`;
 
-function opening(summary: Summary, script: string): string {
-  const policy = `default-src 'none'; script-src ${allowed(script)}; style-src ${allowed(STYLES)}; img-src data:; base-uri 'none'; form-action 'none'`;
+function documentStart(summary: Summary, script: string): string {
+  const policy = `default-src 'none'; script-src ${cspHash(script)}; style-src ${cspHash(STYLES)}; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -50,7 +50,7 @@ function opening(summary: Summary, script: string): string {
 <style>${STYLES}</style>
 </head>
 <body>
-${withoutScripts(summary)}
+${noscriptSummary(summary)}
 ${jsonBlock('summary', summary)}`;
 }
 
@@ -62,7 +62,7 @@ async function recordBlock(lines: string): Promise<string> {
 
 export async function* htmlParts(summary: Summary, records: Iterable<UrlRecord>): AsyncGenerator<string> {
   const script = await viewerScript();
-  yield opening(summary, script);
+  yield documentStart(summary, script);
   const collector = new FindingCollector(summary);
   function* collected(): Generator<UrlRecord> {
     for (const record of records) {

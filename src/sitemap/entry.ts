@@ -5,7 +5,7 @@ import { DATE_ADVICE, isPortableDate, quoted } from './protocol.js';
 export const CHANGEFREQS = ['always', 'hourly', 'daily', 'weekly', 'monthly', 'yearly', 'never'] as const;
 export type Changefreq = (typeof CHANGEFREQS)[number];
 
-/** For one page. */
+/** Google reads at most this many images for one page. */
 export const MAX_IMAGES = 1000;
 export const MAX_VIDEO_TITLE_LENGTH = 100;
 export const MAX_VIDEO_DESCRIPTION_LENGTH = 2048;
@@ -100,6 +100,6 @@ function textProblem(field: string, text: unknown, maxLength: number): string | 
   return isLongerThan(text, maxLength) ? `its ${field} is over ${counted(maxLength, 'character')}` : undefined;
 }
 
-/** Counts as XML does, where an emoji is one character. */
+/** Counts code points as XML does, so an emoji is one character. */
 export const isLongerThan = (text: string, characters: number): boolean =>
   text.length > characters && (text.length > 2 * characters || [...text].length > characters);

@@ -4,7 +4,7 @@ import { normaliseEscapes } from '../url/escapes.js';
 
 const MAX_SECTION_LENGTH = 40;
 
-/** What an output's name implies: its format, and the names of its parts. */
+/** Derives the format of a sitemap, and the names of its parts, from the output path. */
 export class OutputName {
   readonly folder: string;
   readonly name: string;

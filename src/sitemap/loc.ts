@@ -1,18 +1,19 @@
 import { escapeIllegal } from '../url/escapes.js';
 
 const ORIGIN_AND_REST = /^(https?:\/\/[^/?#\\\s]+)([/?][^#]*)?(?:#(.*))?$/is;
-// A lower-case host with no port or a usual one, then only legal characters, and no segment that starts with a dot.
-const PLAIN_START = /^https?:\/\/(?:[a-z\d-]+\.)*[a-z][a-z\d-]*(?::(?!80\/|443\/)[1-9]\d{0,3})?\//;
-const NEEDS_WORK = /[^\w\-.~!$&'()*+,;=:@/?%]|%(?![\da-f]{2})|\/(?:\.|%2e)/i;
+// These two recognise a URL that is already legal, without parsing it: its host is in lower case, its port is not
+// a default one, its characters are all allowed, and no segment starts with a dot.
+const NORMAL_ORIGIN = /^https?:\/\/(?:[a-z\d-]+\.)*[a-z][a-z\d-]*(?::(?!80\/|443\/)[1-9]\d{0,3})?\//;
+const NEEDS_NORMALISING = /[^\w\-.~!$&'()*+,;=:@/?%]|%(?![\da-f]{2})|\/(?:\.|%2e)/i;
 
 /**
  * An absolute http(s) URL as a sitemap must spell it: illegal characters are percent-encoded, and existing
  * escapes stay as they are. Undefined for anything else, and for a URL with credentials.
- * `knownRoot` is an origin and a slash that the caller has had from here before; it only saves time.
+ * `knownRoot` is the `rootOf` an earlier result. Passing it saves checking the origin again.
  */
 export function legalUrl(url: unknown, knownRoot?: string): string | undefined {
   if (typeof url !== 'string') return undefined;
-  if (((knownRoot && url.startsWith(knownRoot)) || PLAIN_START.test(url)) && !NEEDS_WORK.test(url)) return url;
+  if (((knownRoot && url.startsWith(knownRoot)) || NORMAL_ORIGIN.test(url)) && !NEEDS_NORMALISING.test(url)) return url;
   const [, origin, rest = '', fragment] = ORIGIN_AND_REST.exec(url.trim()) ?? [];
   if (origin === undefined || origin.includes('@')) return undefined;
   const href = URL.parse(origin + escapeIllegal(rest))?.href;

@@ -1,11 +1,11 @@
-// What sitemaps.org and the search engines fix, for the writer and the checker alike.
+// The writer and the validator share these limits and formats, which sitemaps.org and the search engines set.
 
 export const MAX_FILE_ENTRIES = 50_000;
-/** Counted before compression. */
+/** The size is counted before compression. */
 export const MAX_FILE_BYTES = 52_428_800;
 /** Baidu's limit, the strictest of the engines'. */
 export const DEFAULT_FILE_BYTES = 10_000_000;
-/** The schema's minimum, which even `http://a.b/` misses. */
+/** The schema demands this length, so a valid URL as short as `http://a.b/` fails it. */
 export const MIN_URL_LENGTH = 12;
 
 export const SITEMAP_NAMESPACE = 'http://www.sitemaps.org/schemas/sitemap/0.9';
@@ -29,7 +29,7 @@ export const DATE_ADVICE = 'write it as 2024-05-01 or 2024-05-01T10:00:00Z';
 /** Whether the schemas accept this date. */
 export const isSchemaDate = (text: string): boolean => SCHEMA_DATE.test(text) && dayExists(text);
 
-/** Whether W3C Datetime accepts it too: a time has a zone, and a bare day has none. */
+/** Whether both the schemas and W3C Datetime accept this date: a time must have a zone, and a bare day must not. */
 export const isPortableDate = (text: string): boolean => PORTABLE_DATE.test(text) && dayExists(text);
 
 function dayExists(date: string): boolean {
@@ -37,7 +37,7 @@ function dayExists(date: string): boolean {
   return day <= 28 || new Date(date.slice(0, 10)).getUTCDate() === day;
 }
 
-/** The folder of a file's URL, which is all that a sitemap there may cover. */
+/** The folder of a file's URL. A sitemap may list only URLs below its own folder. */
 export const folderUrlOf = (url: string): string => new URL('.', url).href;
 
 /** A value as a message shows it: quoted, on one line, short, and without a password. */

@@ -113,7 +113,7 @@ describeWithChromium('the HTML report in a browser', () => {
 
   test('charts depth, with the deep levels gathered', async () => {
     const page = await open({ records: [0, 1, 1, 12, 99, null].map((depth, n) => record(`/${n}`, { depth })) });
-    expect(await texts(page, '.by-depth .soft')).toEqual(['Start page', '1 click', '10–99', 'Not linked']);
+    expect(await texts(page, '.by-depth .muted')).toEqual(['Start page', '1 click', '10–99', 'Not linked']);
     expect(await texts(page, '.by-depth b')).toEqual(['1', '2', '2', '1']);
   });
 

@@ -4,7 +4,7 @@ export const CHART_STYLES = `
 .chart > h3 + .bar { margin-top: .45rem }
 .bar { display: flex; gap: 1px; height: .7rem; overflow: hidden; border-radius: 3px }
 .bar span { min-width: 2px; background: var(--tone); forced-color-adjust: none }
-.legend { gap: .1rem 1rem; margin-top: .75rem; color: var(--soft); font-size: .82rem }
+.legend { gap: .1rem 1rem; margin-top: .75rem; color: var(--muted); font-size: .82rem }
 .legend li::before {
   content: ""; display: inline-block; width: .6rem; height: .6rem; margin-right: .35rem; border-radius: 2px;
   background: var(--tone); forced-color-adjust: none;
@@ -20,7 +20,7 @@ export const CHART_STYLES = `
 .by-depth { grid-template-columns: 5.5rem 1fr 4.2rem }
 .by-depth .bar { height: 1.1rem; min-width: 3px }
 
-.crumbs li + li::before { content: "›"; margin-right: .5rem; color: var(--soft) }
+.crumbs li + li::before { content: "›"; margin-right: .5rem; color: var(--muted) }
 .crumbs [aria-current] { color: var(--ink); font-weight: 600 }
 .tree {
   display: grid; grid-template-columns: minmax(0, 2fr); grid-auto-columns: minmax(0, 3fr); grid-auto-rows: .28rem;
@@ -32,15 +32,15 @@ export const CHART_STYLES = `
   white-space: nowrap; outline-offset: -2px !important;
 }
 .branch:hover { background: color-mix(in srgb, var(--tone) 24%, var(--card)) }
-.branch > bdi, .branch > .soft { overflow: hidden; padding: .3rem .55rem 0; text-overflow: ellipsis }
+.branch > bdi, .branch > .muted { overflow: hidden; padding: .3rem .55rem 0; text-overflow: ellipsis }
 .branch > bdi { font-weight: 600 }
-.branch.bundle > bdi { font-weight: 400; font-style: italic }
+.branch.group > bdi { font-weight: 400; font-style: italic }
 .branch .bar { grid-column: 1 / -1; height: 4px; border-radius: 0 }
 
 @media (max-width: 760px) {
   .charts { grid-template-columns: minmax(0, 1fr) }
   .by-verdict { grid-template-columns: 1fr auto }
-  .by-verdict .soft { grid-column: 1 / -1 }
+  .by-verdict .muted { grid-column: 1 / -1 }
   .tree { grid-template-columns: 0; column-gap: 3px }
   .branch.level-0, .branch.level-3 { display: none }
 }

@@ -1,15 +1,15 @@
-/** Colours, type and the frame of the page. A tone's class sets `--tone` for all that is inside it. */
+/** Colours, fonts and page layout. A tone's class sets `--tone` for the elements inside it. */
 export const PAGE_STYLES = `
 :root {
   color-scheme: light;
-  --paper: #f6f5f1; --card: #fff; --ink: #1b2430; --soft: #59626f; --line: #e2e0d9; --wash: #f1f0eb;
+  --paper: #f6f5f1; --card: #fff; --ink: #1b2430; --muted: #59626f; --line: #e2e0d9; --wash: #f1f0eb;
   --link: #1a5aa6; --band: #13293a;
   --listed: #17785a; --problem: #c2362f; --doubtful: #9a6200; --moved: #3566b8; --omitted: #69717d;
 }
 @media screen and (prefers-color-scheme: dark) {
   :root {
     color-scheme: dark;
-    --paper: #0f141a; --card: #181f27; --ink: #e5e9ee; --soft: #9ba6b3; --line: #2b3540; --wash: #1f2832;
+    --paper: #0f141a; --card: #181f27; --ink: #e5e9ee; --muted: #9ba6b3; --line: #2b3540; --wash: #1f2832;
     --link: #8ab9f5; --band: #152636;
     --listed: #4cc39a; --problem: #f5837a; --doubtful: #e5b04e; --moved: #82aaf0; --omitted: #9aa4b1;
   }
@@ -37,7 +37,7 @@ button, input, select { font: inherit; color: inherit }
 button { padding: 0; border: 0; background: none; text-align: inherit; cursor: pointer }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px }
 [tabindex="-1"]:focus { outline: 0 }
-.soft, small { color: var(--soft) }
+.muted, small { color: var(--muted) }
 small { display: block; font-size: .85rem }
 .control { padding: .4rem .75rem; border: 1px solid var(--line); border-radius: 7px; background: var(--card) }
 button.control:hover { background: var(--wash) }
@@ -64,8 +64,8 @@ nav {
 }
 nav a { padding-block: .75rem; color: var(--ink); font-weight: 500; white-space: nowrap; outline-offset: -2px !important }
 section, main > p { margin-top: 2.5rem }
-section > p { max-width: 52rem; margin: .15rem 0 1rem; color: var(--soft) }
-footer { padding-block: 2.5rem; color: var(--soft); font-size: .85rem }
+section > p { max-width: 52rem; margin: .15rem 0 1rem; color: var(--muted) }
+footer { padding-block: 2.5rem; color: var(--muted); font-size: .85rem }
 .card { overflow: hidden; border: 1px solid var(--line); border-radius: 12px; background: var(--card) }
 .padded { padding: 1.1rem 1.25rem }
 .badge {
@@ -87,7 +87,7 @@ footer { padding-block: 2.5rem; color: var(--soft); font-size: .85rem }
 .examples li { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .examples li a { outline-offset: -2px }
 .examples .link { font-weight: 600 }
-.examples li a:not(:hover) { color: var(--soft) }
+.examples li a:not(:hover) { color: var(--muted) }
 .all-clear { border-left: 4px solid var(--listed) }
 
 @media (max-width: 760px) {

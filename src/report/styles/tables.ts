@@ -5,7 +5,7 @@ table { width: 100%; border-collapse: collapse; table-layout: fixed; font-size: 
 th, td { padding: .55rem .6rem; text-align: left; vertical-align: top }
 th:first-child, td:first-child { padding-left: 1.25rem }
 th:last-child, td:last-child { padding-right: 1.25rem }
-th { background: var(--wash); color: var(--soft); font-size: .82rem; font-weight: 600; white-space: nowrap }
+th { background: var(--wash); color: var(--muted); font-size: .82rem; font-weight: 600; white-space: nowrap }
 th button:hover, th[aria-sort] { color: var(--ink) }
 th[aria-sort="ascending"] button::after { content: " ↑" }
 th[aria-sort="descending"] button::after { content: " ↓" }
@@ -17,7 +17,7 @@ td { border-top: 1px solid var(--line) }
 .opener { position: relative; display: block; width: 100%; padding-left: 1.1rem; user-select: text }
 .opener::before {
   content: ""; position: absolute; top: .45rem; left: 0; width: .4rem; height: .4rem;
-  border: solid var(--soft); border-width: 0 1.5px 1.5px 0; rotate: -45deg;
+  border: solid var(--muted); border-width: 0 1.5px 1.5px 0; rotate: -45deg;
 }
 .opener[aria-expanded="true"]::before { rotate: 45deg }
 .opener:hover { color: var(--link) }
@@ -25,10 +25,10 @@ td { border-top: 1px solid var(--line) }
 tr:has([aria-expanded="true"]), .details { background: var(--wash) }
 .details > td { padding: .25rem 1.25rem 1rem 2.35rem; border: 0 }
 .details dl { display: grid; grid-template-columns: 7.5rem minmax(0, 1fr); gap: .4rem 1rem }
-.details dt { color: var(--soft) }
+.details dt { color: var(--muted) }
 .steps li { position: relative; padding: 0 0 .3rem 1.1rem }
-.steps li::before, .steps li:not(:last-child)::after { content: ""; position: absolute; background: var(--tone, var(--soft)) }
-.steps .soft { margin-left: .35rem }
+.steps li::before, .steps li:not(:last-child)::after { content: ""; position: absolute; background: var(--tone, var(--muted)) }
+.steps .muted { margin-left: .35rem }
 .steps li::before { top: .4rem; left: 0; width: 8px; height: 8px; border-radius: 50% }
 .steps li:not(:last-child)::after { top: 1rem; bottom: -.3rem; left: 3.5px; width: 1px; opacity: .5 }
 .pager { padding: .6rem 1.25rem; border-top: 1px solid var(--line); font-size: .85rem }
@@ -42,8 +42,8 @@ tr:has([aria-expanded="true"]), .details { background: var(--wash) }
   tr > :is(th, td):nth-child(n) { width: auto; padding: 0; border: 0 }
   tr > td:is(:first-child, .prose, .wide):nth-child(n) { flex: 1 0 100% }
   td:empty { display: none }
-  td.figure::before { content: attr(data-name) " "; color: var(--soft) }
-  td.wide::before { content: attr(data-name); color: var(--soft); font-size: .82rem }
+  td.figure::before { content: attr(data-name) " "; color: var(--muted) }
+  td.wide::before { content: attr(data-name); color: var(--muted); font-size: .82rem }
   .opener { margin-left: -1.1rem }
   .details { padding-left: 2rem }
   .details dl { grid-template-columns: minmax(0, 1fr); gap: 0 }

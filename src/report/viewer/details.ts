@@ -1,6 +1,6 @@
 import type { Change, LastmodSource, UrlRecord } from '../../analyse/record.js';
-import { box, type Child, element, list, quoted } from './dom.js';
-import { link, pager, steps } from './parts.js';
+import { link, pager, steps } from './components.js';
+import { box, type Child, element, isolated, list } from './dom.js';
 import type { Site } from './site.js';
 import { MEANINGS } from './verdicts.js';
 
@@ -37,12 +37,12 @@ export function details(site: Site, record: UrlRecord): HTMLElement {
   const facts: Record<string, Child> = {
     Address: link(site, record.url, record.url),
     Verdict: MEANINGS[record.verdict][1],
-    Evidence: record.detail && quoted(record.detail),
+    Evidence: record.detail && isolated(record.detail),
     'Redirects to': record.redirect && link(site, record.redirect),
     'Main address': record.canonical && link(site, record.canonical),
     'Last modified': lastmod && (lastmodSource ? `${lastmod}, ${LASTMOD_SOURCES[lastmodSource]}` : lastmod),
     'Since last run': record.change && CHANGES[record.change],
-    Warnings: warnings.length > 0 && list('', warnings.map(quoted)),
+    Warnings: warnings.length > 0 && list('', warnings.map(isolated)),
     'Click path': clickPath(site, record),
     'Linked from': linkedFrom.length > 0 && referrers(site, linkedFrom),
   };

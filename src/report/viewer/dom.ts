@@ -1,7 +1,7 @@
 export type Child = Node | string | null | false;
 type Attributes = Record<string, string>;
 
-export const present = (children: Child[]): (Node | string)[] =>
+export const withoutBlanks = (children: Child[]): (Node | string)[] =>
   children.filter((child) => child !== null && child !== false);
 
 /** Strings become text nodes. Nothing in the viewer parses HTML, so a site's text cannot become markup. */
@@ -12,17 +12,17 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...present(children));
+  node.append(...withoutBlanks(children));
   return node;
 }
 
 export const box = (className: string, ...children: Child[]): HTMLElement =>
   element('div', { class: className }, ...children);
 
-export const soft = (...children: Child[]): HTMLElement => element('span', { class: 'soft' }, ...children);
+export const muted = (...children: Child[]): HTMLElement => element('span', { class: 'muted' }, ...children);
 
-/** A site's own words, whose writing direction must not leak into ours. */
-export const quoted = (text: string): HTMLElement => element('bdi', {}, text);
+/** Isolates text from the site, so that its writing direction cannot reorder the text around it. */
+export const isolated = (text: string): HTMLElement => element('bdi', {}, text);
 
 export function button(className: string, onClick: () => void, ...children: Child[]): HTMLButtonElement {
   const node = element('button', { type: 'button', class: className }, ...children);
@@ -31,4 +31,4 @@ export function button(className: string, onClick: () => void, ...children: Chil
 }
 
 export const list = (className: string, items: Child[]): HTMLElement =>
-  element('ul', { class: className }, ...present(items).map((item) => element('li', {}, item)));
+  element('ul', { class: className }, ...withoutBlanks(items).map((item) => element('li', {}, item)));

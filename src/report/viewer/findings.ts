@@ -1,7 +1,7 @@
 import type { Finding, Severity } from '../../findings/finding.js';
 import { RECORD_RULES } from '../../findings/list.js';
-import { box, button, element, list, quoted } from './dom.js';
-import { link, type Section } from './parts.js';
+import { link, type Section } from './components.js';
+import { box, button, element, isolated, list } from './dom.js';
 import type { ShowRecords, Site } from './site.js';
 import type { Tone } from './verdicts.js';
 
@@ -41,7 +41,7 @@ export function fixFirst(site: Site, showRecords: ShowRecords, findings: Finding
     return element(
       'li',
       { class: SEVERITY_TONES[finding.severity] },
-      box('', element('h3', {}, quoted(finding.message)), element('p', { class: 'soft' }, quoted(finding.remedy))),
+      box('', element('h3', {}, isolated(finding.message)), element('p', { class: 'muted' }, isolated(finding.remedy))),
       examples.length > 0 && box('examples', list('', examples), more),
     );
   });
@@ -51,7 +51,7 @@ export function fixFirst(site: Site, showRecords: ShowRecords, findings: Finding
       : box(
           'card padded all-clear',
           element('h3', {}, 'Nothing to fix'),
-          element('p', { class: 'soft' }, 'The crawl met no broken link, redirect chain or endless run of pages.'),
+          element('p', { class: 'muted' }, 'The crawl met no broken link, redirect chain or endless run of pages.'),
         );
   const intro = 'What the crawl found, with the most serious at the top.';
   return { id: 'fix', title: 'Fix first', intro, body: [body] };

@@ -1,16 +1,16 @@
 import type { Summary } from '../../analyse/record.js';
 import { counted, grouped } from '../../words.js';
+import { allUrlsSection } from './all-urls.js';
+import type { Section } from './components.js';
 import { box, element } from './dom.js';
-import { explorer } from './explorer.js';
 import { fixFirst } from './findings.js';
-import { lists } from './lists.js';
+import { listSections } from './list-sections.js';
 import { readJson, readRecords } from './load.js';
 import { overview } from './overview.js';
-import type { Section } from './parts.js';
 import { readable, Site } from './site.js';
 import { structure } from './structure.js';
 
-function masthead({ site, crawledAt, urls, verdicts }: Summary): HTMLElement {
+function pageHeader({ site, crawledAt, urls, verdicts }: Summary): HTMLElement {
   const figure = (tone: string, name: string, count: number) =>
     box(count > 0 ? tone : '', element('dt', {}, name), element('dd', {}, grouped(count)));
   const when = new Date(crawledAt).toLocaleString('en-GB', { dateStyle: 'long', timeStyle: 'short', timeZone: 'UTC' });
@@ -31,7 +31,7 @@ function masthead({ site, crawledAt, urls, verdicts }: Summary): HTMLElement {
   );
 }
 
-function colophon({ requests, bytes, seconds }: Summary): HTMLElement {
+function pageFooter({ requests, bytes, seconds }: Summary): HTMLElement {
   const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${grouped(Math.round(bytes / 1e6))} MB`;
   const time = seconds < 120 ? counted(Math.ceil(seconds), 'second') : counted(Math.round(seconds / 60), 'minute');
   return element('footer', {}, `Made by sitewalk from ${counted(requests, 'request')} and ${size}, in ${time}.`);
@@ -42,18 +42,18 @@ const sectionNode = ({ id, title, intro, body }: Section): HTMLElement =>
 
 async function showReport(main: HTMLElement, status: HTMLElement): Promise<void> {
   const summary = readJson<Summary>('summary');
-  main.before(masthead(summary));
+  main.before(pageHeader(summary));
   const records = await readRecords((count) => {
     status.textContent = `Reading ${grouped(count)} of ${counted(summary.urls, 'URL')}…`;
   });
   const site = new Site(summary, records);
-  const { section: allUrls, showRecords } = explorer(site);
+  const { section: allUrls, showRecords } = allUrlsSection(site);
   const fixes = fixFirst(site, showRecords, readJson('findings'));
-  const sections = [fixes, overview(site, showRecords), structure(site, showRecords), ...lists(site), allUrls];
+  const sections = [fixes, overview(site, showRecords), structure(site, showRecords), ...listSections(site), allUrls];
   const links = sections.map(({ id, title }) => element('a', { href: `#${id}` }, title));
   main.before(element('nav', { 'aria-label': 'Sections' }, ...links));
   main.replaceChildren(...sections.map(sectionNode));
-  main.after(colophon(summary));
+  main.after(pageFooter(summary));
   // The browser looked for the fragment before there was anything to find.
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }

@@ -1,8 +1,8 @@
 import { type UrlRecord, VERDICTS } from '../../analyse/record.js';
 import { groupBy } from '../../group.js';
 import { counted, grouped } from '../../words.js';
-import { box, button, type Child, element, soft } from './dom.js';
-import { badge, legend, type Section, toneBar } from './parts.js';
+import { badge, legend, type Section, toneBar } from './components.js';
+import { box, button, type Child, element, muted } from './dom.js';
 import type { ShowRecords, Site } from './site.js';
 import { countTones, MEANINGS, TONES, toneOf } from './verdicts.js';
 
@@ -20,12 +20,12 @@ function verdictChart(site: Site, showRecords: ShowRecords): HTMLElement {
     const records = groups.get(verdict);
     if (!records) return null;
     const show = () => showRecords(`Verdict: ${verdict}`, records);
-    return button('tally by-verdict', show, badge(verdict), total(records), soft(MEANINGS[verdict][1]));
+    return button('tally by-verdict', show, badge(verdict), total(records), muted(MEANINGS[verdict][1]));
   });
   return chart('Verdicts', toneBar(countTones(site.records)), ...rows);
 }
 
-/** Deep levels are gathered by powers of ten, so that a long pagination does not make a thousand bars. */
+/** Deep levels are grouped by powers of ten, so that a long pagination does not make a thousand bars. */
 function depthBand({ depth }: UrlRecord): number {
   if (depth === null) return Number.MAX_SAFE_INTEGER;
   return depth <= LAST_SINGLE_DEPTH ? depth : 10 ** Math.floor(Math.log10(depth));
@@ -44,7 +44,7 @@ function depthChart(site: Site, showRecords: ShowRecords): HTMLElement {
     const bar = toneBar(countTones(records));
     bar.style.width = `${(100 * records.length) / widest}%`;
     const name = bandName(band);
-    return button('tally by-depth', () => showRecords(`Depth: ${name}`, records), soft(name), bar, total(records));
+    return button('tally by-depth', () => showRecords(`Depth: ${name}`, records), muted(name), bar, total(records));
   });
   return chart('Depth', element('small', {}, 'The fewest clicks from the start page to each URL.'), ...rows, legend());
 }

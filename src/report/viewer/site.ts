@@ -12,24 +12,24 @@ export function readable(url: string): string {
       const text = decodeURIComponent(escapes);
       return INVISIBLE.test(text) ? escapes : text;
     } catch {
-      // Bytes in a legacy encoding.
+      // The bytes are not UTF-8, so they stay escaped.
       return escapes;
     }
   });
 }
 
-/** The records of a crawl, and the ways from one to another. */
+/** The records of a crawl, with the subsets and paths that several sections show. */
 export class Site {
   readonly summary: Summary;
   readonly records: UrlRecord[];
   /** The origin, with its slash. */
   readonly root: string;
-  /** All but the links to other sites. */
+  /** Every record except links to other sites. */
   readonly own: UrlRecord[];
   /** Dead URLs that are linked, and redirects to them, the most linked first. */
   readonly brokenLinks: UrlRecord[];
   readonly flagged: UrlRecord[];
-  /** The first URL of each run of redirects, with all the URLs of that run. */
+  /** Each redirect chain, keyed by its first record. */
   readonly chains: Map<UrlRecord, UrlRecord[]>;
   readonly #byUrl = new Map<string | null, UrlRecord>();
 
@@ -50,12 +50,12 @@ export class Site {
     return readable(url.startsWith(this.root) ? url.slice(this.root.length - 1) : url);
   }
 
-  /** From the start page to the record. */
+  /** The shortest click path from the start page to the record. */
   clickPath(record: UrlRecord): UrlRecord[] {
     return this.#follow(record, 'from').reverse();
   }
 
-  /** A loop ends with the first URL that comes round again. */
+  /** Follows a field from record to record. A loop ends at the first record that repeats. */
   #follow(first: UrlRecord, field: 'from' | 'redirect'): UrlRecord[] {
     const seen = new Set<UrlRecord>();
     let next: UrlRecord | undefined = first;

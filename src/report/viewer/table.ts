@@ -1,21 +1,21 @@
 import type { UrlRecord } from '../../analyse/record.js';
 import { grouped } from '../../words.js';
+import { badge, pager } from './components.js';
 import { details } from './details.js';
-import { box, button, type Child, element, quoted } from './dom.js';
-import { badge, pager } from './parts.js';
+import { box, button, type Child, element, isolated } from './dom.js';
 import type { Site } from './site.js';
 
 type SortKey = string | number | null;
 
 export interface Column {
   name: string;
-  /** Sets the width and alignment. */
+  /** The kind sets the column's width and alignment. */
   kind: 'figure' | 'label' | 'prose' | 'wide';
   key(record: UrlRecord): SortKey;
   cell(record: UrlRecord): Child;
 }
 
-export function figureColumn(name: string, key: (record: UrlRecord) => number | null): Column {
+export function numberColumn(name: string, key: (record: UrlRecord) => number | null): Column {
   const cell = (record: UrlRecord) => {
     const value = key(record);
     return value === null ? null : grouped(value);
@@ -23,11 +23,11 @@ export function figureColumn(name: string, key: (record: UrlRecord) => number | 
   return { name, kind: 'figure', key, cell };
 }
 
-export const proseColumn = (name: string, key: (record: UrlRecord) => string): Column => ({
+export const textColumn = (name: string, key: (record: UrlRecord) => string): Column => ({
   name,
   kind: 'prose',
   key: (record) => key(record) || null,
-  cell: (record) => (key(record) ? box('clamped soft', quoted(key(record))) : null),
+  cell: (record) => (key(record) ? box('clamped muted', isolated(key(record))) : null),
 });
 
 export const VERDICT: Column = {
@@ -36,8 +36,8 @@ export const VERDICT: Column = {
   key: (record) => record.verdict,
   cell: (record) => badge(record.verdict),
 };
-export const EVIDENCE = proseColumn('Evidence', (record) => record.detail);
-export const STATUS = figureColumn('Status', (record) => record.status);
+export const EVIDENCE = textColumn('Evidence', (record) => record.detail);
+export const STATUS = numberColumn('Status', (record) => record.status);
 
 /** Blanks come last in both directions. */
 function sorted(records: UrlRecord[], column: Column, direction: number): UrlRecord[] {
@@ -65,7 +65,7 @@ function urlColumn(site: Site, columnCount: number): Column {
       if (opened) opener.closest('tr')?.after(opened);
       opener.setAttribute('aria-expanded', String(opened !== null));
     };
-    const title = record.title && element('small', { class: 'clamped' }, quoted(record.title));
+    const title = record.title && element('small', { class: 'clamped' }, isolated(record.title));
     const opener = button('opener', toggle, element('bdi', { class: 'clamped' }, site.shorten(record.url)), title);
     opener.setAttribute('aria-expanded', 'false');
     return opener;
@@ -73,7 +73,7 @@ function urlColumn(site: Site, columnCount: number): Column {
   return { name: 'URL', kind: 'wide', key: (record) => site.shorten(record.url), cell };
 }
 
-export interface RecordTable {
+interface RecordTable {
   node: HTMLElement;
   show(records: UrlRecord[]): void;
 }

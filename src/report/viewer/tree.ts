@@ -7,9 +7,9 @@ import { readable, type Site } from './site.js';
 export interface Branch {
   name: string;
   records: UrlRecord[];
-  /** True for a gathering of small things, as opposed to a real folder or page. */
-  bundle?: boolean;
-  /** The largest first. */
+  /** True for a group of small branches or single pages, as opposed to a real folder or page. */
+  isGroup?: boolean;
+  /** The children are sorted with the largest first. */
   children(): Branch[];
 }
 
@@ -20,12 +20,12 @@ function once<Value>(compute: () => Value): () => Value {
 
 const largestFirst = (branches: Branch[]): Branch[] => branches.sort((a, b) => b.records.length - a.records.length);
 
-/** Pages with nothing below them are gathered, or a flat site would be thousands of slivers. */
-function withLoosePages(site: Site, branches: Branch[], pages: UrlRecord[]): Branch[] {
+/** Groups the pages that have no children, since a flat site would otherwise be thousands of thin tiles. */
+function withLeafPages(site: Site, branches: Branch[], pages: UrlRecord[]): Branch[] {
   if (pages.length > 0 && branches.length > 0) {
-    const bundle = pages.length > 1;
-    const name = bundle ? counted(pages.length, 'single URL') : site.shorten(pages[0].url);
-    branches.push({ name, records: pages, bundle, children: () => [] });
+    const isGroup = pages.length > 1;
+    const name = isGroup ? counted(pages.length, 'single URL') : site.shorten(pages[0].url);
+    branches.push({ name, records: pages, isGroup, children: () => [] });
   }
   return largestFirst(branches);
 }
@@ -50,7 +50,7 @@ function folder(site: Site, name: string, records: UrlRecord[], offset: number):
       if (members.length === 1) pages.push(members[0]);
       else folders.push(folder(site, readable(segment), members, offset + segment.length));
     }
-    return withLoosePages(site, folders, pages);
+    return withLeafPages(site, folders, pages);
   };
   return { name, records, children: once(children) };
 }
@@ -73,37 +73,37 @@ export function clickTree(site: Site): Branch {
       const next = tops.flatMap((top) => reached.get(top.url) ?? []);
       const hubs = next.filter(({ url }) => reached.has(url)).map((hub) => below(site.shorten(hub.url), [hub]));
       const ends = next.filter(({ url }) => !reached.has(url));
-      return withLoosePages(site, hubs, ends);
+      return withLeafPages(site, hubs, ends);
     };
     return { name, records, children: once(children) };
   };
   return below('Start page', reached.get(null) ?? []);
 }
 
-/** At most `room` branches: the last one holds those that do not fit. */
+/** Returns at most `room` branches. The last one groups those that do not fit. */
 function fitted(branches: Branch[], room: number): Branch[] {
   if (branches.length <= room) return branches;
   const rest = branches.slice(room - 1);
   const records = rest.flatMap((branch) => branch.records);
   const name = `${grouped(rest.length)} ${room === 1 ? 'parts' : 'more'}`;
-  return [...branches.slice(0, room - 1), { name, records, bundle: true, children: () => rest }];
+  return [...branches.slice(0, room - 1), { name, records, isGroup: true, children: () => rest }];
 }
 
 export interface Tile {
-  /** From below the top branch down to this tile's own; empty for the top. */
+  /** The branches that lead to this tile, without the top one. It is empty for the top tile. */
   path: Branch[];
   branch: Branch;
   row: number;
   rows: number;
 }
 
-/** The height that a name needs. */
+/** A tile needs this many rows to show its name. */
 export const MIN_TILE_ROWS = 8;
 const MAX_LEVELS = 3;
-// Some height is held back from the names, to show which children are the large ones.
+// Minimum heights take only this share of the rows, so that the rest can show which children are large.
 const SHARE_OF_ROWS_FOR_NAMES = 0.7;
 
-/** Shares rows out by size. The smallest choose first, as they may need more than their share. */
+/** Divides the rows by size. The smallest branches go first, since the minimum height may exceed their share. */
 function heights(branches: Branch[], rows: number): Map<Branch, number> {
   const shares = new Map<Branch, number>();
   let rowsLeft = rows;
@@ -127,7 +127,7 @@ export function tiles(tile: Tile): Tile[] {
   const placed = children.flatMap((branch) => {
     const child = { path: [...tile.path, branch], branch, row, rows: shares.get(branch) ?? 0 };
     row += child.rows;
-    return branch.bundle ? [child] : tiles(child);
+    return branch.isGroup ? [child] : tiles(child);
   });
   return [tile, ...placed];
 }

@@ -1,6 +1,6 @@
 import type { UrlRecord, Verdict } from '../../analyse/record.js';
 
-/** The families of verdicts that share a colour, with their names in a legend. */
+/** A tone is a group of verdicts that share a colour. The values are the legend's labels. */
 export const TONES = {
   listed: 'In the sitemap',
   problem: 'Broken',

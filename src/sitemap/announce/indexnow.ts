@@ -83,7 +83,8 @@ export async function submitUrls(
   options: SubmitOptions,
 ): Promise<SubmitResult> {
   const { key, endpoint = INDEXNOW_ENDPOINT, dryRun, post, download } = options;
-  const keyLocation = checkOptions({ ...options, endpoint });
+  checkOptions(options, endpoint);
+  const keyLocation = legalUrl(options.keyLocation);
   const urls = await collectUrls(source, keyLocation);
   if (urls.length === 0) return { endpoint, keyUrl: null, urls: 0, accepted: 0, batches: [] };
   const keyUrl = keyLocation ?? `${rootOf(urls[0])}${key}.txt`;
@@ -102,19 +103,17 @@ export async function submitUrls(
   return result;
 }
 
-/** Returns the key's location as it is sent. */
-function checkOptions({ key, keyLocation, endpoint }: SubmitOptions & { endpoint: string }): string | undefined {
+function checkOptions({ key, keyLocation }: SubmitOptions, endpoint: string): void {
   if (typeof key !== 'string' || !KEY.test(key)) {
     throw new SitewalkError('usage', 'That is not an IndexNow key; use 8 to 128 letters, digits and hyphens.');
   }
   for (const url of keyLocation === undefined ? [endpoint] : [endpoint, keyLocation]) {
     if (!isWebUrl(url) || !legalUrl(url)) throw new SitewalkError('usage', `Cannot use ${quoted(url)}; ${URL_ADVICE}.`);
   }
-  return legalUrl(keyLocation);
 }
 
 async function collectUrls(source: Iterable<string> | AsyncIterable<string>, keyLocation?: string): Promise<string[]> {
-  // http and https may mix.
+  // IndexNow accepts http and https URLs in one submission.
   const withoutScheme = (url: string) => url.slice(url.indexOf('//') + 2);
   const urls = new Set<string>();
   let scope = keyLocation && withoutScheme(folderUrlOf(keyLocation));
@@ -123,10 +122,8 @@ async function collectUrls(source: Iterable<string> | AsyncIterable<string>, key
     if (!url) throw new SitewalkError('input', `Cannot submit ${quoted(written)}; ${URL_ADVICE}.`);
     scope ??= withoutScheme(rootOf(url));
     if (!withoutScheme(url).startsWith(scope)) {
-      throw new SitewalkError(
-        'input',
-        `Cannot submit ${quoted(url)}: the key covers only ${scope}; submit it separately.`,
-      );
+      const problem = `the key covers only ${scope}; submit it separately`;
+      throw new SitewalkError('input', `Cannot submit ${quoted(url)}: ${problem}.`);
     }
     urls.add(url);
   }
@@ -145,24 +142,15 @@ async function confirmKeyOnline(keyUrl: string, key: string, download: Download)
 }
 
 function explain(status: number | null, keyUrl: string): string {
-  switch (status) {
-    case null:
-      return 'Not sent, as this is a dry run.';
-    case 200:
-      return 'Received.';
-    case 202:
-      return `Received; the key is still to be checked, so keep ${keyUrl} online.`;
-    case 400:
-      return 'The endpoint found the request malformed; check that it is an IndexNow endpoint.';
-    case 403:
-      return `The key was not found, or did not match; deploy the key file so that ${keyUrl} serves it.`;
-    case 422:
-      return "The URLs are not on the key's host, or the key is badly formed; check both.";
-    case 429:
-      return 'Too many submissions; wait, and then send only the URLs that changed.';
-    default:
-      return status >= 500
-        ? 'The endpoint failed; try again later.'
-        : 'IndexNow does not define this answer; check the endpoint.';
-  }
+  if (status === null) return 'Not sent, as this is a dry run.';
+  if (status >= 500) return 'The endpoint failed; try again later.';
+  const meanings: Record<number, string> = {
+    200: 'Received.',
+    202: `Received; the key is still to be checked, so keep ${keyUrl} online.`,
+    400: 'The endpoint found the request malformed; check that it is an IndexNow endpoint.',
+    403: `The key was not found, or did not match; deploy the key file so that ${keyUrl} serves it.`,
+    422: "The URLs are not on the key's host, or the key is badly formed; check both.",
+    429: 'Too many submissions; wait, and then send only the URLs that changed.',
+  };
+  return meanings[status] ?? 'IndexNow does not define this answer; check the endpoint.';
 }

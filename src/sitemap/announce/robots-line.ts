@@ -34,8 +34,8 @@ async function readRobots(path: string): Promise<string> {
 }
 
 /**
- * The line that means this sitemap under an old address: the same path, gzipped or not, on this host or its `www.`
- * twin. On another host, such as staging, it counts only when it is alone: several are other sites' sitemaps.
+ * Finds the line that names this sitemap by an old URL: the same path, gzipped or not, with or without `www.`.
+ * A line for another host, such as staging, counts only if no other has that path, since several mean several sites.
  */
 function findStale<Line extends { value: string }>(lines: Line[], sitemap: URL): Line | undefined {
   const pathOf = (url: URL | null) => url && url.pathname.replace(/\.gz$/, '') + url.search;

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
-import { parse as parseAtOnce } from 'csv-parse/sync';
+import { parse as parseSync } from 'csv-parse/sync';
 import { SitewalkError } from '../../errors.js';
 import { counted, grouped } from '../../words.js';
 import { isListable } from '../loc.js';
@@ -9,7 +9,7 @@ import { peek } from './source.js';
 
 type Row = string[];
 
-/** Where a table keeps its URLs. */
+/** Says how to split a table and which column holds its URLs. */
 interface Layout {
   delimiter: string;
   column: number;
@@ -19,8 +19,8 @@ interface Layout {
   urls: number;
   header?: Row;
   /** Whether most of those rows have several cells. */
-  isWide: boolean;
-  /** Whether another column could just as well be the one. */
+  hasColumns: boolean;
+  /** True when several columns hold URLs and no heading chooses between them. */
   isGuess: boolean;
 }
 
@@ -34,7 +34,7 @@ const CSV_OPTIONS: Options = {
   relax_quotes: true,
   max_record_size: 1 << 20,
 };
-/** What Search Console, Analytics, Screaming Frog and their like call the column of pages. */
+/** These are the headings that tools such as Search Console and Screaming Frog give the column of pages. */
 const PAGE_HEADING =
   /^(?:(?:top|landing|full|page) )?(?:urls?|uri|address|pages?|path|loc|location|link|permalink)(?: (?:and|\+) .*)?$/i;
 const URL_WITHOUT_SCHEME = /^(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?\//i;
@@ -65,18 +65,12 @@ export async function* readTable(
     report(`Several columns hold URLs, and column ${name} was read; to choose another, give it the heading URL`);
   }
   try {
-    const parser = parse({ ...CSV_OPTIONS, delimiter: layout.delimiter });
-    yield* readColumn(
-      pipeline(all, parser, () => {}),
-      layout,
-      report,
-    );
+    const rows = pipeline(all, parse({ ...CSV_OPTIONS, delimiter: layout.delimiter }), () => {});
+    yield* readColumn(rows, layout, report);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const row = grouped(Number(error.records) + 1);
-    throw new SitewalkError('input', `${location}: Row ${row} never ends; close its quotation marks.`, {
-      cause: error,
-    });
+    const problem = `Row ${grouped(Number(error.records) + 1)} never ends; close its quotation marks`;
+    throw new SitewalkError('input', `${location}: ${problem}.`, { cause: error });
   }
 }
 
@@ -103,10 +97,10 @@ async function* readColumn(rows: AsyncIterable<Row>, layout: Layout, report: (pr
   );
 }
 
-/** URLs may hold commas and semicolons, so it takes a header, a column before them or a .csv name to split there. */
+/** URLs may hold commas and semicolons, so these count as delimiters only given a header, an earlier column or a .csv name. */
 function findLayout(sample: string, isNamedCsv: boolean): Layout | undefined {
   const layouts = DELIMITERS.map((delimiter) => layoutWith(delimiter, sample));
-  const tables = layouts.filter((layout): layout is Layout => layout?.isWide === true);
+  const tables = layouts.filter((layout): layout is Layout => layout?.hasColumns === true);
   const mostUrls = Math.max(...layouts.map((layout) => layout?.urls ?? 0));
   const likely = tables.filter(({ urls }) => urls * 2 >= mostUrls);
   return (
@@ -120,7 +114,7 @@ function findLayout(sample: string, isNamedCsv: boolean): Layout | undefined {
 
 function layoutWith(delimiter: string, sample: string): Layout | undefined {
   // The sample may end inside a quoted cell.
-  const rows: Row[] = parseAtOnce(sample, { ...CSV_OPTIONS, delimiter, skip_records_with_error: true });
+  const rows: Row[] = parseSync(sample, { ...CSV_OPTIONS, delimiter, skip_records_with_error: true });
   const urlCounts = new Map<number, number>();
   for (const row of rows) {
     for (const [column, cell] of row.entries()) {
@@ -130,17 +124,25 @@ function layoutWith(delimiter: string, sample: string): Layout | undefined {
   if (urlCounts.size === 0) return undefined;
   const columns = [...urlCounts].sort(([a, urlsInA], [b, urlsInB]) => urlsInB - urlsInA || a - b);
   const [fullest, mostUrls] = columns[0];
-  const rivals = columns.filter(([, urls]) => urls * 2 > mostUrls).map(([column]) => column);
+  const candidates = columns.filter(([, urls]) => urls * 2 > mostUrls).map(([column]) => column);
 
-  // A title may name the site, so the header is looked for by name before it is by place.
+  // A title row may hold the site's URL, so a known heading marks the header better than the first URL does.
   const namesPages = (row: Row) => (column: number) => PAGE_HEADING.test(row[column]?.trim() ?? '');
-  const named = rows.findIndex((row) => rivals.some(namesPages(row)) && !row.some((cell) => isUrlCell(cell)));
+  const named = rows.findIndex((row) => candidates.some(namesPages(row)) && !row.some((cell) => isUrlCell(cell)));
   const firstUrl = rows.findIndex((row) => isUrlCell(row[fullest]));
   const isNamed = named >= 0 && rows.slice(0, named).filter((row) => isUrlCell(row[fullest])).length <= 1;
-  const column = isNamed ? Math.min(...rivals.filter(namesPages(rows[named]))) : fullest;
+  const column = isNamed ? Math.min(...candidates.filter(namesPages(rows[named]))) : fullest;
   const start = isNamed ? named + 1 : firstUrl;
   const header = rows.slice(0, start).findLast((row) => filledCells(row) > 0 && !row[0].startsWith('#'));
   const urlRows = rows.slice(start).filter((row) => isUrlCell(row[column]));
-  const isWide = urlRows.filter((row) => row.length > 1).length * 2 > urlRows.length;
-  return { delimiter, column, start, urls: urlRows.length, header, isWide, isGuess: !isNamed && rivals.length > 1 };
+  const hasColumns = urlRows.filter((row) => row.length > 1).length * 2 > urlRows.length;
+  return {
+    delimiter,
+    column,
+    start,
+    urls: urlRows.length,
+    header,
+    hasColumns,
+    isGuess: !isNamed && candidates.length > 1,
+  };
 }

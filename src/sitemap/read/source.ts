@@ -101,10 +101,10 @@ export async function* readLines(text: AsyncIterable<string>): AsyncGenerator<st
   if (unfinished !== '') yield [unfinished];
 }
 
-/** Finds where the sitemaps that one index names can be read. */
+/** Finds the sitemaps of one index on disk, so that a local index can be read without the network. */
 export class ChildLocator {
   readonly #index: string;
-  /** One file cannot stand for two URLs, such as /a/sitemap.xml and /b/sitemap.xml. */
+  /** Each file is used once, so that /a/sitemap.xml and /b/sitemap.xml do not both match it. */
   readonly #taken: Set<string>;
 
   constructor(index: string) {
@@ -112,7 +112,7 @@ export class ChildLocator {
     this.#taken = new Set([resolve(index)]);
   }
 
-  /** The file beside or below a local index that the URL's path ends in, or else the URL itself. */
+  /** Returns the file below the index's folder that matches the end of the URL's path, or else the URL itself. */
   async locate(url: string): Promise<string> {
     const segments = isWebUrl(this.#index) ? [] : fileSegmentsOf(url);
     for (let start = 0; start < segments.length; start++) {

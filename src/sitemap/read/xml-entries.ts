@@ -24,14 +24,14 @@ export async function* readXmlEntries(
 ): AsyncGenerator<XmlEntry[]> {
   const collector = new EntryCollector(onFault);
   for await (const _ of readXml(chunks, collector)) {
-    if (collector.isForeign) return;
+    if (collector.hasWrongRoot) return;
     if (collector.entries.length > 0) yield collector.entries.splice(0);
   }
 }
 
 class EntryCollector implements XmlListener {
   readonly entries: XmlEntry[] = [];
-  isForeign = false;
+  hasWrongRoot = false;
   readonly #onFault: (fault: XmlFault) => void;
   #root: Tag | undefined;
   #depth = 0;
@@ -47,7 +47,7 @@ class EntryCollector implements XmlListener {
       this.#root = tag;
       const message = rootProblem(tag);
       if (message) this.fault({ code: 'xml', line, message, isFatal: true });
-      this.isForeign = message !== undefined;
+      this.hasWrongRoot = message !== undefined;
     }
     const isField = this.#depth === FIELD_DEPTH && tag.uri === this.#root?.uri;
     this.#field = isField && (tag.local === 'loc' || tag.local === 'lastmod') ? tag.local : undefined;
@@ -68,6 +68,6 @@ class EntryCollector implements XmlListener {
   }
 
   fault(fault: XmlFault): void {
-    if (!this.isForeign) this.#onFault(fault);
+    if (!this.hasWrongRoot) this.#onFault(fault);
   }
 }

@@ -20,17 +20,17 @@ export interface XmlListener {
 }
 
 const MAX_DEPTH = 64;
-/** Several on every entry of a full file; beyond that it is not text that escaping would mend. */
+/** This allows five faults on every entry of a full file. A file with more is not worth reading on. */
 const MAX_FAULTS = 250_000;
 // After a bare & the parser would read on to the next semicolon, losing entries and the line of the fault.
 // So each & that starts no built-in entity is swapped for an undefined one, which it reports on the spot.
 const BARE_AMPERSAND = /&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)/g;
-const STAND_IN = '&_;';
+const PLACEHOLDER = '&_;';
 const UNFINISHED_ENTITY = /&#?\w*$/;
 const LONGEST_ENTITY = 32;
 
-/** The faults that the parser reads past without losing its place, by the start of its message. */
-const SURVIVABLE: [string, XmlFault['code'], string][] = [
+/** The parser recovers from these faults. Its errors have no codes, so the start of the message must identify them. */
+const RECOVERABLE_FAULTS: [string, XmlFault['code'], string][] = [
   ['undefined entity', 'escaping', 'An & starts no XML entity; write it as &amp;'],
   ['disallowed character.', 'escaping', 'A control character cannot be part of XML; remove it'],
   ['malformed character entity', 'escaping', 'A character reference names no XML character; remove it'],
@@ -41,11 +41,9 @@ const SURVIVABLE: [string, XmlFault['code'], string][] = [
   ],
 ];
 
-class Stop extends Error {}
+class FatalXmlError extends Error {}
 
-const restored = (text: string): string => (text.includes(STAND_IN) ? text.replaceAll(STAND_IN, '&') : text);
-
-export const attributeText = (attribute: { value: string }): string => restored(attribute.value);
+export const restoreAmpersands = (text: string): string => text.replaceAll(PLACEHOLDER, '&');
 
 /** Parses XML as it arrives, pausing after each chunk. No entity is expanded but XML's own five. */
 export async function* readXml(chunks: TextChunks, listener: XmlListener): AsyncGenerator<void> {
@@ -55,12 +53,12 @@ export async function* readXml(chunks: TextChunks, listener: XmlListener): Async
     for await (const chunk of chunks) {
       const text = carried + chunk;
       carried = UNFINISHED_ENTITY.exec(text.slice(-LONGEST_ENTITY))?.[0] ?? '';
-      parser.write(text.slice(0, text.length - carried.length).replace(BARE_AMPERSAND, STAND_IN));
+      parser.write(text.slice(0, text.length - carried.length).replace(BARE_AMPERSAND, PLACEHOLDER));
       yield;
     }
     parser.write(carried).close();
   } catch (error) {
-    if (!(error instanceof Stop)) throw error;
+    if (!(error instanceof FatalXmlError)) throw error;
     listener.fault({ code: 'xml', line: parser.line, message: error.message, isFatal: true });
   }
   yield;
@@ -71,7 +69,7 @@ function createParser(listener: XmlListener) {
   let depth = 0;
   let faults = 0;
   parser.on('opentag', (tag) => {
-    if (++depth > MAX_DEPTH) throw new Stop(`Elements are nested over ${MAX_DEPTH} deep; close each one`);
+    if (++depth > MAX_DEPTH) throw new FatalXmlError(`Elements are nested over ${MAX_DEPTH} deep; close each one`);
     if (depth === 1) checkEncoding(parser.xmlDecl.encoding, listener);
     listener.open(tag, parser.line);
   });
@@ -79,19 +77,19 @@ function createParser(listener: XmlListener) {
     depth--;
     listener.close();
   });
-  parser.on('text', (text) => listener.text(restored(text), parser.line, false));
-  parser.on('cdata', (text) => listener.text(restored(text), parser.line, true));
+  parser.on('text', (text) => listener.text(restoreAmpersands(text), parser.line, false));
+  parser.on('cdata', (text) => listener.text(restoreAmpersands(text), parser.line, true));
   parser.on('doctype', (declaration) => {
     if (/^\s+[\w:.-]+\s*$/.test(declaration)) return;
     const message = 'A sitemap takes no DOCTYPE, and nothing that one declares is read; remove it';
     listener.fault({ code: 'xml', line: parser.line, message, isFatal: false });
   });
   parser.on('error', ({ message: reason }) => {
-    if (++faults > MAX_FAULTS) throw new Stop('There are too many faults to read on; correct those above');
-    const [, code, message] = SURVIVABLE.find(([start]) => reason.startsWith(start)) ?? [];
+    if (++faults > MAX_FAULTS) throw new FatalXmlError('There are too many faults to read on; correct those above');
+    const [, code, message] = RECOVERABLE_FAULTS.find(([start]) => reason.startsWith(start)) ?? [];
     if (code && message) return listener.fault({ code, line: parser.line, message, isFatal: false });
     const remedy = reason.startsWith('unclosed tag') ? 'the file may have been cut short' : 'correct it there';
-    throw new Stop(`The XML is malformed (${reason.slice(0, 120).replace(/\.$/, '')}); ${remedy}`);
+    throw new FatalXmlError(`The XML is malformed (${reason.slice(0, 120).replace(/\.$/, '')}); ${remedy}`);
   });
   return parser;
 }

@@ -6,7 +6,7 @@ import { ChildLocator, ContentError, type Download, detectXml, readBytes, readLi
 import { readXml } from '../read/xml-reader.js';
 import { error, type Problem, ProblemLog, type Report, warning } from './problems.js';
 import { Validator } from './validator.js';
-import { location as checkLocation, trimmed } from './values.js';
+import { locUrl, trimmed } from './values.js';
 
 export type { Problem };
 
@@ -28,8 +28,7 @@ export interface CheckResult {
   problems: Problem[];
 }
 
-/** A file as it is being read. */
-interface Reading {
+interface SitemapFile {
   location: string;
   report: Report;
   /** The URL of the folder that it is served from, where that is known. */
@@ -41,21 +40,21 @@ interface Reading {
   children: { url: string; line: number }[];
 }
 
-/** A Set holds 2^24 values; past this many URLs, duplicates are looked for afresh. */
+/** A Set holds at most 2^24 values, so the URLs seen are forgotten whenever there are this many. */
 const MAX_REMEMBERED_URLS = 5_000_000;
 const NOT_UTF8 = 'The text is not UTF-8; save the file in that encoding';
 
 /** Validates a sitemap (XML or text, gzipped or not), or an index and its sitemaps. It throws only if `source` cannot be read. */
 export async function checkSitemap(source: string, options: CheckOptions = {}): Promise<CheckResult> {
-  return new Check(options).run(source);
+  return new SitemapChecker(options).run(source);
 }
 
-class Check {
+class SitemapChecker {
   readonly #options: CheckOptions;
   readonly #log = new ProblemLog();
   readonly #seenPages = new Set<string>();
   readonly #seenSitemaps = new Set<string>();
-  /** The site: where the source is served, or else where its first URL points. */
+  /** The site's origin, with its slash. It is the source's own, or else that of the first URL listed. */
   #root: string | undefined;
   #files = 0;
   #urls = 0;
@@ -88,17 +87,17 @@ class Check {
     }
   }
 
-  async #read(location: string, url: string | undefined): Promise<Reading> {
+  async #read(location: string, url: string | undefined): Promise<SitemapFile> {
     const report = this.#log.reporterFor(location);
     const folder = url && folderUrlOf(url);
-    const file: Reading = { location, report, folder, entries: 0, line: 1, isIndex: false, children: [] };
+    const file: SitemapFile = { location, report, folder, entries: 0, line: 1, isIndex: false, children: [] };
     try {
       const { isXml, text } = await detectXml(
         decodeUtf8(readBytes(location, MAX_FILE_BYTES, this.#options.download), report),
       );
       await (isXml ? this.#readXml(text, file) : this.#readText(text, file));
     } catch (failure) {
-      if (failure instanceof NotText) report(error('encoding', NOT_UTF8), 1);
+      if (failure instanceof NotTextError) report(error('encoding', NOT_UTF8), 1);
       else if (failure instanceof ContentError) report(error(failure.kind, failure.problem), file.line);
       else throw failure;
     }
@@ -106,22 +105,22 @@ class Check {
     return file;
   }
 
-  async #readXml(text: AsyncIterable<string>, file: Reading): Promise<void> {
+  async #readXml(text: AsyncIterable<string>, file: SitemapFile): Promise<void> {
     const validator = new Validator(file.report, (url, line) => {
       file.isIndex = validator.isIndex;
       this.#addEntry(url, line, file);
     });
-    for await (const _ of readXml(text, validator)) if (validator.isForeign) break;
+    for await (const _ of readXml(text, validator)) if (validator.hasWrongRoot) break;
   }
 
-  async #readText(text: AsyncIterable<string>, file: Reading): Promise<void> {
+  async #readText(text: AsyncIterable<string>, file: SitemapFile): Promise<void> {
     let line = 0;
     for await (const lines of readLines(text)) {
       for (const written of lines) {
         line++;
         const url = trimmed(written);
         if (url === '') continue;
-        const violation = checkLocation(url, 'The line');
+        const violation = locUrl(url, 'The line');
         if (violation) file.report(violation, line);
         this.#addEntry(url, line, file);
       }
@@ -129,7 +128,7 @@ class Check {
     if (file.entries === 0) file.report(error('missing', 'The file lists no URLs; add at least one'), 1);
   }
 
-  #addEntry(written: string, line: number, file: Reading): void {
+  #addEntry(written: string, line: number, file: SitemapFile): void {
     const { report, folder, isIndex } = file;
     file.line = line;
     if (!isIndex) this.#urls++;
@@ -144,10 +143,8 @@ class Check {
     }
     this.#root ??= rootOf(url);
     if (!url.startsWith(this.#root)) {
-      report(
-        error('foreign-host', `${quoted(url)} is not on ${this.#root}; a sitemap covers one scheme and host`),
-        line,
-      );
+      const message = `${quoted(url)} is not on ${this.#root}; a sitemap covers one scheme and host`;
+      report(error('foreign-host', message), line);
     } else if (folder?.startsWith(this.#root) && !url.startsWith(folder)) {
       report(warning('folder', `${quoted(url)} is outside ${folder}; serve this file from a folder above it`), line);
     }
@@ -162,22 +159,22 @@ class Check {
   }
 }
 
-/** UTF-16 or binary data, of which nothing can be read. */
-class NotText extends Error {}
+/** This is thrown for UTF-16 or binary data, which cannot be read at all. */
+class NotTextError extends Error {}
 
 /** Decodes as a search engine does, and reports the first line with bytes that are not UTF-8. */
 async function* decodeUtf8(bytes: AsyncIterable<Uint8Array>, report: Report): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   let line = 1;
-  let isSound = true;
+  let isValid = true;
   const inspect = (text: string) => {
-    if (!isSound) return text;
-    const damage = text.indexOf('\uFFFD');
-    if (line === 1 && text.slice(0, 8).includes('\0')) throw new NotText();
-    const end = damage < 0 ? text.length : damage;
+    if (!isValid) return text;
+    const firstInvalid = text.indexOf('\uFFFD');
+    if (line === 1 && text.slice(0, 8).includes('\0')) throw new NotTextError();
+    const end = firstInvalid < 0 ? text.length : firstInvalid;
     for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) line++;
-    isSound = damage < 0;
-    if (!isSound) report(error('encoding', NOT_UTF8), line);
+    isValid = firstInvalid < 0;
+    if (!isValid) report(error('encoding', NOT_UTF8), line);
     return text;
   };
   for await (const chunk of bytes) yield inspect(decoder.decode(chunk, { stream: true }));

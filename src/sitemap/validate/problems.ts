@@ -40,7 +40,7 @@ export type Report = (violation: Violation, line: number) => void;
 export const error = (code: ProblemCode, message: string): Violation => ({ severity: 'error', code, message });
 export const warning = (code: ProblemCode, message: string): Violation => ({ severity: 'warning', code, message });
 
-/** One fault of a generator repeats on every line, and must not crowd out the others. */
+/** A faulty generator repeats one mistake on every line, which must not crowd out the other problems. */
 const MAX_PROBLEMS_PER_KIND = 20;
 
 /** Counts every violation, and keeps the first few of each kind. */

@@ -13,7 +13,7 @@ import {
   decimal,
   hreflang,
   integer,
-  location,
+  locUrl,
   matching,
   oneOf,
   textUpTo,
@@ -55,7 +55,7 @@ const required = occurring(1, 1);
 const optional = occurring(0, 1);
 const repeated = occurring(0, Number.POSITIVE_INFINITY);
 
-const entryFields = [required('loc', location), optional('lastmod', date)];
+const entryFields = [required('loc', locUrl), optional('lastmod', date)];
 const pageFields = [...entryFields, optional('changefreq', oneOf(...CHANGEFREQS)), optional('priority', decimal(0, 1))];
 
 const listOf = (root: string, entry: string, fields: ElementRule[]) =>

@@ -1,24 +1,23 @@
 import { grouped } from '../../words.js';
 import { EXTENSION_NAMESPACES, quoted, SITEMAP_NAMESPACE } from '../protocol.js';
 import { rootProblem } from '../read/xml-entries.js';
-import { attributeText, type Tag, type XmlFault, type XmlListener } from '../read/xml-reader.js';
+import { restoreAmpersands, type Tag, type XmlFault, type XmlListener } from '../read/xml-reader.js';
 import { error, type Report, type Violation, warning } from './problems.js';
 import { type ElementRule, EXTENSIONS, INDEX, URLSET } from './schema.js';
 import { trimmed } from './values.js';
 
-/** An open element. */
-interface Frame {
+interface OpenElement {
   tag: Tag;
   line: number;
   /** Undefined inside an element that was not recognised. */
   rule: ElementRule | undefined;
   text: string;
-  /** The place in the rule's order of the latest child, and that child's name. */
+  /** The index of the latest child among the rule's children, and that child's name. */
   place: number;
   latest: string;
   /** One bit for each of the rule's children that has occurred. */
   seen: number;
-  /** How often each child that may repeat only so many times has occurred. */
+  /** Counts the children whose rule limits their number. */
   counts: Map<ElementRule, number> | undefined;
 }
 
@@ -28,17 +27,17 @@ const SCHEMA_HINTS = ['schemaLocation', 'noNamespaceSchemaLocation'];
 const NAMESPACES_BY_PREFIX = new Map<string, string>(Object.entries(EXTENSION_NAMESPACES));
 const LOCATION_DEPTH = 2;
 
-const shown = ({ name }: { name: string }): string => `<${name.length > 60 ? `${name.slice(0, 60)}…` : name}>`;
+const tagName = ({ name }: { name: string }): string => `<${name.length > 60 ? `${name.slice(0, 60)}…` : name}>`;
 const childName = ({ prefix }: Tag, name: string): string => `<${prefix && `${prefix}:`}${name}>`;
 
-/** Holds one XML file to the schema as it is parsed. */
+/** Validates one XML file against the schema as it is parsed. */
 export class Validator implements XmlListener {
   isIndex = false;
-  /** Whether the root is not a sitemap's, so that nothing else is worth saying. */
-  isForeign = false;
+  /** True when the root element is not a sitemap's. Nothing further is reported then. */
+  hasWrongRoot = false;
   readonly #report: Report;
   readonly #onLocation: (url: string, line: number) => void;
-  readonly #stack: Frame[] = [];
+  readonly #stack: OpenElement[] = [];
   readonly #unknownNamespaces = new Set<string>();
 
   constructor(report: Report, onLocation: (url: string, line: number) => void) {
@@ -54,20 +53,21 @@ export class Validator implements XmlListener {
   }
 
   text(text: string, line: number, isCdata: boolean): void {
-    const frame = this.#stack.at(-1);
-    if (!frame?.rule) return;
-    if (frame.rule.value) frame.text += text;
-    else if (isCdata || frame.rule.children.length === 0 || trimmed(text) !== '') {
-      this.#report(error('stray-text', `${shown(frame.tag)} holds the text ${quoted(trimmed(text))}; remove it`), line);
+    const element = this.#stack.at(-1);
+    if (!element?.rule) return;
+    if (element.rule.value) element.text += text;
+    else if (isCdata || element.rule.children.length === 0 || trimmed(text) !== '') {
+      const message = `${tagName(element.tag)} holds the text ${quoted(trimmed(text))}; remove it`;
+      this.#report(error('stray-text', message), line);
     }
   }
 
   close(): void {
-    const frame = this.#stack.pop();
-    if (!frame?.rule) return;
-    const { tag, rule, text, line } = frame;
-    if (!rule.value) this.#checkComplete(frame, rule);
-    const violation = rule.value?.(text, shown(tag));
+    const element = this.#stack.pop();
+    if (!element?.rule) return;
+    const { tag, rule, text, line } = element;
+    if (!rule.value) this.#checkComplete(element, rule);
+    const violation = rule.value?.(text, tagName(tag));
     if (violation) this.#report(violation, line);
     if (rule.name === 'loc' && this.#stack.length === LOCATION_DEPTH && tag.uri === this.#stack[0].tag.uri) {
       this.#onLocation(trimmed(text), line);
@@ -75,13 +75,13 @@ export class Validator implements XmlListener {
   }
 
   fault({ code, message, line }: XmlFault): void {
-    if (!this.isForeign) this.#report(error(code, message), line);
+    if (!this.hasWrongRoot) this.#report(error(code, message), line);
   }
 
   #rootRule(tag: Tag, line: number): ElementRule | undefined {
     const problem = rootProblem(tag);
     if (problem) {
-      this.isForeign = true;
+      this.hasWrongRoot = true;
       return void this.#report(error('root', problem), line);
     }
     if (tag.uri !== SITEMAP_NAMESPACE) this.#report(wrongNamespace(tag, SITEMAP_NAMESPACE), line);
@@ -89,7 +89,12 @@ export class Validator implements XmlListener {
     return this.isIndex ? INDEX : URLSET;
   }
 
-  #childRule(parent: Frame, { children, extensions }: ElementRule, tag: Tag, line: number): ElementRule | undefined {
+  #childRule(
+    parent: OpenElement,
+    { children, extensions }: ElementRule,
+    tag: Tag,
+    line: number,
+  ): ElementRule | undefined {
     if (tag.uri !== parent.tag.uri && extensions) {
       this.#checkOrder(parent, extensions === 'first' ? -1 : children.length, tag, line);
       const rule = this.#extensionRule(tag, line);
@@ -100,10 +105,8 @@ export class Validator implements XmlListener {
     if (place < 0) {
       const allowed = children.map(({ name }) => childName(parent.tag, name)).join(', ');
       const advice = allowed ? `it takes ${allowed}` : 'remove it, or write its < as &lt;';
-      return void this.#report(
-        error('unknown-tag', `${shown(tag)} does not belong in ${shown(parent.tag)}; ${advice}`),
-        line,
-      );
+      const message = `${tagName(tag)} does not belong in ${tagName(parent.tag)}; ${advice}`;
+      return void this.#report(error('unknown-tag', message), line);
     }
     const rule = children[place];
     if (rule.max === 1 && parent.seen & (1 << place)) this.#report(tooMany(parent.tag, tag, 1), line);
@@ -117,26 +120,27 @@ export class Validator implements XmlListener {
     const rule = EXTENSIONS.get(tag.uri);
     if (rule?.name === tag.local) return rule;
     if (rule) {
-      this.#report(error('unknown-tag', `${shown(tag)} cannot stand here; use ${childName(tag, rule.name)}`), line);
+      this.#report(error('unknown-tag', `${tagName(tag)} cannot stand here; use ${childName(tag, rule.name)}`), line);
     } else if (!this.#unknownNamespaces.has(tag.uri)) {
       this.#unknownNamespaces.add(tag.uri);
       const meant = intendedNamespace(tag);
-      const unchecked = `${shown(tag)} is in the unknown namespace ${quoted(tag.uri)}, whose elements were not checked`;
+      const unchecked = `${tagName(tag)} is in the unknown namespace ${quoted(tag.uri)}, whose elements were not checked`;
       this.#report(meant ? wrongNamespace(tag, meant) : warning('namespace', unchecked), line);
     }
     return undefined;
   }
 
-  #checkOrder(parent: Frame, place: number, tag: Tag, line: number): void {
+  #checkOrder(parent: OpenElement, place: number, tag: Tag, line: number): void {
     if (place < parent.place) {
-      this.#report(error('order', `${shown(tag)} comes after ${shown({ name: parent.latest })}; put it before`), line);
+      const message = `${tagName(tag)} comes after ${tagName({ name: parent.latest })}; put it before`;
+      this.#report(error('order', message), line);
       return;
     }
     parent.place = place;
     parent.latest = tag.name;
   }
 
-  #count(parent: Frame, rule: ElementRule, tag: Tag, line: number): void {
+  #count(parent: OpenElement, rule: ElementRule, tag: Tag, line: number): void {
     if (rule.max === Number.POSITIVE_INFINITY) return;
     parent.counts ??= new Map();
     const count = (parent.counts.get(rule) ?? 0) + 1;
@@ -144,10 +148,10 @@ export class Validator implements XmlListener {
     if (count === rule.max + 1) this.#report(tooMany(parent.tag, tag, rule.max), line);
   }
 
-  #checkComplete({ tag, line, seen }: Frame, { children, needsOneOf }: ElementRule): void {
+  #checkComplete({ tag, line, seen }: OpenElement, { children, needsOneOf }: ElementRule): void {
     const reportMissing = (names: string[]) => {
       const missing = names.map((name) => childName(tag, name)).join(' or ');
-      this.#report(error('missing', `${shown(tag)} has no ${missing}; add one`), line);
+      this.#report(error('missing', `${tagName(tag)} has no ${missing}; add one`), line);
     };
     for (let place = 0; place < children.length; place++) {
       if (children[place].min > 0 && !(seen & (1 << place))) reportMissing([children[place].name]);
@@ -160,29 +164,27 @@ export class Validator implements XmlListener {
   #checkAttributes({ attributes, requiredAttributes }: ElementRule, tag: Tag, line: number): void {
     for (const name in tag.attributes) {
       const attribute = tag.attributes[name];
-      // The parser forgives this, and schema validators do not.
+      // The parser trims a namespace, but schema validators do not.
       if (attribute.uri === XMLNS && attribute.value !== attribute.value.trim()) {
-        this.#report(
-          error('namespace', `The namespace ${quoted(attribute.value)} has spaces round it; remove them`),
-          line,
-        );
+        const message = `The namespace ${quoted(attribute.value)} has spaces round it; remove them`;
+        this.#report(error('namespace', message), line);
       }
       if (attribute.uri === XMLNS || (attribute.uri === SCHEMA_INSTANCE && SCHEMA_HINTS.includes(attribute.local)))
         continue;
       const violation =
         attributes && Object.hasOwn(attributes, name)
-          ? attributes[name](attributeText(attribute), `The ${name} of ${shown(tag)}`)
-          : error('attribute', `${shown(tag)} takes no attribute ${quoted(name)}; remove it`);
+          ? attributes[name](restoreAmpersands(attribute.value), `The ${name} of ${tagName(tag)}`)
+          : error('attribute', `${tagName(tag)} takes no attribute ${quoted(name)}; remove it`);
       if (violation) this.#report(violation, line);
     }
     for (const name of requiredAttributes ?? []) {
       if (!tag.attributes[name])
-        this.#report(error('attribute', `${shown(tag)} has no ${name} attribute; add one`), line);
+        this.#report(error('attribute', `${tagName(tag)} has no ${name} attribute; add one`), line);
     }
   }
 }
 
-/** The standard namespace that an element's unknown one is a slip for. Undefined for somebody's own extension. */
+/** Guesses the standard namespace that was meant by a mistyped one. It returns undefined for a custom extension. */
 function intendedNamespace({ prefix, uri }: Tag): string | undefined {
   const byPrefix = NAMESPACES_BY_PREFIX.get(prefix);
   const byAddress = NAMESPACES_BY_PREFIX.get(
@@ -193,9 +195,9 @@ function intendedNamespace({ prefix, uri }: Tag): string | undefined {
 
 function wrongNamespace(tag: Tag, expected: string): Violation {
   const actual = tag.uri ? `the namespace ${quoted(tag.uri)}` : 'no namespace';
-  return error('namespace', `${shown(tag)} has ${actual}; use ${expected}`);
+  return error('namespace', `${tagName(tag)} has ${actual}; use ${expected}`);
 }
 
 function tooMany(parent: Tag, child: Tag, max: number): Violation {
-  return error('too-many', `${shown(parent)} has too many ${shown(child)}; keep at most ${grouped(max)}`);
+  return error('too-many', `${tagName(parent)} has too many ${tagName(child)}; keep at most ${grouped(max)}`);
 }

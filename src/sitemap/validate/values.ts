@@ -5,7 +5,7 @@ import { isWebUrl, legalUrl } from '../loc.js';
 import { DATE_ADVICE, isPortableDate, isSchemaDate, MIN_URL_LENGTH, quoted } from '../protocol.js';
 import { error, type Violation, warning } from './problems.js';
 
-/** Judges the text of an element or attribute, which `name` stands for in the message. */
+/** Checks the text of an element or attribute. The message refers to it as `name`. */
 export type ValueRule = (text: string, name: string) => Violation | undefined;
 
 /** XML's white space is narrower than JavaScript's: a no-break space is part of a value. */
@@ -36,7 +36,7 @@ export const textUpTo =
       ? error('value', `${name} is over ${counted(characters, 'character')}; shorten it`)
       : undefined;
 
-/** As many as libxml2 reads. */
+/** libxml2 rejects a number with more digits than this. */
 const MAX_DIGITS = 24;
 
 function numberRule(shape: RegExp, kind: string, min: number, max: number): ValueRule {
@@ -75,7 +75,7 @@ const ORIGIN = /^[a-z][a-z\d+.-]*:\/\/(?:[^/?#@[\]]*@)?(?:\[[\da-f:.]+\]|[^/?#:@
 const BREAKS_A_URI = /[[\]\s]|%(?![\da-f]{2})|#.*#/i;
 const NEEDS_ENCODING = /[^!-~]|["<>\\^`{|}]/;
 
-/** An absolute URL of any scheme, as an app's deep link is. */
+/** Accepts an absolute URL of any scheme, since an app's deep link has its own. */
 export const anyUrl: ValueRule = (text, name) => {
   const url = trimmed(text);
   if (legalUrl(url) === url && !url.includes('#')) return undefined;
@@ -94,8 +94,8 @@ export const webUrl: ValueRule = (text, name) =>
     ? anyUrl(text, name)
     : error('url', `${name} is ${quoted(text)}; give a full http or https URL`);
 
-/** The address of a page or of a sitemap. */
-export const location: ValueRule = (text, name) => {
+/** Checks the `<loc>` of a page or of a sitemap. */
+export const locUrl: ValueRule = (text, name) => {
   const url = trimmed(text);
   if (url.length > MAX_URL_LENGTH) {
     return error('url', `${name} is over ${counted(MAX_URL_LENGTH, 'character')}; shorten it or leave it out`);

@@ -2,10 +2,10 @@ import { type UrlRecord, VERDICTS } from '../../analyse/record.js';
 import { grouped } from '../../words.js';
 import { csvLines } from '../csv.js';
 import { batched } from '../lines.js';
-import { box, button, element, quoted } from './dom.js';
-import type { Section } from './parts.js';
+import type { Section } from './components.js';
+import { box, button, element, isolated } from './dom.js';
 import { readable, type ShowRecords, type Site } from './site.js';
-import { EVIDENCE, figureColumn, recordTable, STATUS, VERDICT } from './table.js';
+import { EVIDENCE, numberColumn, recordTable, STATUS, VERDICT } from './table.js';
 
 const ROWS_PER_PAGE = 25;
 const TYPING_PAUSE_MS = 120;
@@ -14,13 +14,13 @@ const COLUMNS = [
   VERDICT,
   EVIDENCE,
   STATUS,
-  figureColumn('Depth', (record) => record.depth),
-  figureColumn('Links in', (record) => record.inlinks),
+  numberColumn('Depth', (record) => record.depth),
+  numberColumn('Links in', (record) => record.inlinks),
 ];
 
 /** Every word must be in the URL, the title, the evidence or a warning. */
 function matching(records: UrlRecord[], query: string, verdict: string): UrlRecord[] {
-  // Patterns that ignore case spare a lower-case copy of every record.
+  // Case-insensitive patterns avoid making a lower-case copy of every record.
   const words = (query.match(/\S+/g) ?? []).map((word) => new RegExp(word.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'i'));
   const holds = ({ url, title, detail, warnings }: UrlRecord, word: RegExp) =>
     word.test(url) ||
@@ -58,7 +58,7 @@ function searchBox(onSearch: () => void): HTMLInputElement {
 }
 
 /** The table of all URLs, and the function by which other sections narrow it. */
-export function explorer(site: Site): { section: Section; showRecords: ShowRecords } {
+export function allUrlsSection(site: Site): { section: Section; showRecords: ShowRecords } {
   let scope = site.records;
   const table = recordTable(site, COLUMNS, ROWS_PER_PAGE);
   const matches = () => matching(scope, search.value, verdict.value);
@@ -73,7 +73,7 @@ export function explorer(site: Site): { section: Section; showRecords: ShowRecor
   const showRecords: ShowRecords = (label, records) => {
     scope = records;
     search.value = verdict.value = '';
-    chip.replaceChildren(quoted(label), ' ✕');
+    chip.replaceChildren(isolated(label), ' ✕');
     chip.hidden = !label;
     refresh();
     location.hash = 'urls';

@@ -1,10 +1,10 @@
 import type { Change, UrlRecord } from '../../analyse/record.js';
 import { counted, grouped } from '../../words.js';
+import { link, type Section, steps } from './components.js';
 import { CHANGES } from './details.js';
-import { box, element, list, quoted, soft } from './dom.js';
-import { link, type Section, steps } from './parts.js';
+import { box, element, isolated, list, muted } from './dom.js';
 import type { Site } from './site.js';
-import { type Column, EVIDENCE, figureColumn, proseColumn, recordTable, STATUS, VERDICT } from './table.js';
+import { type Column, EVIDENCE, numberColumn, recordTable, STATUS, textColumn, VERDICT } from './table.js';
 
 const ROWS_PER_PAGE = 8;
 const REFERRERS_IN_ROW = 2;
@@ -22,7 +22,7 @@ function brokenLinks(site: Site): Section | null {
     const referrers = linkedFrom.length === 0 && from ? [from] : linkedFrom;
     const unshown = referrers.length - REFERRERS_IN_ROW;
     const links = referrers.slice(0, REFERRERS_IN_ROW).map((url) => link(site, url));
-    return list('', [...links, unshown > 0 && soft(`and ${grouped(unshown)} more`)]);
+    return list('', [...links, unshown > 0 && muted(`and ${grouped(unshown)} more`)]);
   };
   const referrers: Column = { name: 'Linked from', kind: 'wide', key: (record) => record.linkedFrom.length, cell };
   return {
@@ -49,7 +49,7 @@ function redirects(site: Site): Section | null {
     id: 'redirects',
     title: 'Redirects',
     intro: 'Addresses that send visitors elsewhere, the longest chains first.',
-    body: tableOf(site, longestFirst, [route, STATUS, figureColumn('Hops', hops)]),
+    body: tableOf(site, longestFirst, [route, STATUS, numberColumn('Hops', hops)]),
   };
 }
 
@@ -59,7 +59,7 @@ function traps(site: Site): Section | null {
     element(
       'li',
       { class: 'doubtful' },
-      box('', element('h3', {}, quoted(site.shorten(pattern))), soft(quoted(evidence))),
+      box('', element('h3', {}, isolated(site.shorten(pattern))), muted(isolated(evidence))),
       box('examples', list('', [`${counted(urls, 'URL')} left out, such as`, link(site, example)])),
     ),
   );
@@ -104,7 +104,7 @@ function changes(site: Site): Section | null {
 
 function warnings(site: Site): Section | null {
   if (site.flagged.length === 0) return null;
-  const warning = proseColumn('Warning', (record) => record.warnings.join(' · '));
+  const warning = textColumn('Warning', (record) => record.warnings.join(' · '));
   return {
     id: 'warnings',
     title: 'Warnings',
@@ -113,6 +113,6 @@ function warnings(site: Site): Section | null {
   };
 }
 
-/** The sections that list one kind of finding each. Those with nothing to say are left out. */
-export const lists = (site: Site): Section[] =>
+/** Each of these sections lists one kind of URL, and is left out when it is empty. */
+export const listSections = (site: Site): Section[] =>
   [brokenLinks, redirects, traps, orphans, changes, warnings].flatMap((section) => section(site) ?? []);

@@ -1,6 +1,6 @@
 import type { UrlRecord, Verdict } from '../../analyse/record.js';
 import { grouped } from '../../words.js';
-import { box, button, type Child, element, present, quoted, soft } from './dom.js';
+import { box, button, type Child, element, isolated, muted, withoutBlanks } from './dom.js';
 import type { Site } from './site.js';
 import { MEANINGS, TONES, type Tone, toneOf } from './verdicts.js';
 
@@ -13,8 +13,8 @@ export interface Section {
 
 /** Only web addresses become links: a site's `javascript:` or `data:` stays text. */
 export function link(site: Site, url: string, text = site.shorten(url)): HTMLElement {
-  if (!/^https?:\/\//i.test(url)) return quoted(text);
-  return element('a', { href: url, target: '_blank', rel: 'noreferrer' }, quoted(text));
+  if (!/^https?:\/\//i.test(url)) return isolated(text);
+  return element('a', { href: url, target: '_blank', rel: 'noreferrer' }, isolated(text));
 }
 
 export const badge = (verdict: Verdict): HTMLElement =>
@@ -37,10 +37,10 @@ export const legend = (): HTMLElement =>
 
 const STEPS_AT_EACH_END = 6;
 
-/** URLs in a line, each leading to the next. The middle of a very long line opens on request. */
+/** Shows a path of URLs, each leading to the next. The middle of a long path is folded until it is clicked. */
 export function steps(site: Site, records: UrlRecord[], note: (record: UrlRecord) => string | null): HTMLElement {
   const step = (record: UrlRecord) =>
-    element('li', { class: toneOf(record.verdict) }, link(site, record.url), ' ', soft(quoted(note(record) ?? '')));
+    element('li', { class: toneOf(record.verdict) }, link(site, record.url), ' ', muted(isolated(note(record) ?? '')));
   const line = element('ol', { class: 'steps', tabindex: '-1' });
   const middle = records.slice(STEPS_AT_EACH_END, -STEPS_AT_EACH_END);
   if (middle.length < 2) {
@@ -57,7 +57,7 @@ export function steps(site: Site, records: UrlRecord[], note: (record: UrlRecord
   return line;
 }
 
-export interface Pager<Item> {
+interface Pager<Item> {
   node: HTMLElement;
   show(items: Item[]): void;
 }
@@ -69,9 +69,9 @@ export function pager<Item>(target: HTMLElement, pageSize: number, render: (item
   const turnTo = (index: number) => {
     start = index;
     const end = Math.min(start + pageSize, items.length);
-    target.replaceChildren(...present(items.slice(start, end).map(render)));
+    target.replaceChildren(...withoutBlanks(items.slice(start, end).map(render)));
     status.textContent = end ? `${grouped(start + 1)}–${grouped(end)} of ${grouped(items.length)}` : 'Nothing matches.';
-    // A button that is really disabled would drop the keyboard's focus.
+    // The `disabled` attribute would make the button lose the keyboard focus.
     previous.setAttribute('aria-disabled', String(start === 0));
     next.setAttribute('aria-disabled', String(end === items.length));
     buttons.hidden = items.length <= pageSize;
@@ -81,7 +81,7 @@ export function pager<Item>(target: HTMLElement, pageSize: number, render: (item
     turnTo(start + step);
     buttons.scrollIntoView({ block: 'nearest' });
   };
-  const status = element('span', { class: 'soft', role: 'status' });
+  const status = element('span', { class: 'muted', role: 'status' });
   const previous = button('control', turnBy(-pageSize), 'Previous');
   const next = button('control', turnBy(pageSize), 'Next');
   const buttons = box('row', previous, next);
