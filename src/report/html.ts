@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { escapeUTF8 } from 'entities/escape';
 import { type Summary, type UrlRecord, VERDICTS } from '../analyse/record.js';
+import { FindingCollector } from '../findings/collector.js';
 import { counted, grouped } from '../words.js';
 import { batched, jsonLines } from './lines.js';
 import { CHART_STYLES } from './styles/charts.js';
@@ -19,10 +20,10 @@ async function viewerScript(): Promise<string> {
   return script.replace(/<(?=\/script|!--)/gi, '\\x3c');
 }
 
-const allowed = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+const cspHash = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
-/** What a mail program's preview shows, since it runs no scripts. */
-function withoutScripts(summary: Summary): string {
+/** A mail program's preview runs no scripts, so it gets the counts by verdict. */
+function noscriptSummary(summary: Summary): string {
   const counts = VERDICTS.filter((verdict) => summary.verdicts[verdict] > 0).map(
     (verdict) => `<li>${verdict}: ${grouped(summary.verdicts[verdict])}</li>`,
   );
@@ -31,8 +32,11 @@ function withoutScripts(summary: Summary): string {
 <ul>${counts.join('')}</ul></noscript>`;
 }
 
-function opening(summary: Summary, script: string): string {
-  const policy = `default-src 'none'; script-src ${allowed(script)}; style-src ${allowed(STYLES)}; img-src data:; base-uri 'none'; form-action 'none'`;
+const jsonBlock = (id: string, value: unknown): string =>
+  `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>\n`;
+
+function documentStart(summary: Summary, script: string): string {
+  const policy = `default-src 'none'; script-src ${cspHash(script)}; style-src ${cspHash(STYLES)}; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -46,9 +50,8 @@ function opening(summary: Summary, script: string): string {
 <style>${STYLES}</style>
 </head>
 <body>
-${withoutScripts(summary)}
-<script type="application/json" id="summary">${JSON.stringify(summary).replaceAll('<', '\\u003c')}</script>
-`;
+${noscriptSummary(summary)}
+${jsonBlock('summary', summary)}`;
 }
 
 /** Base64 keeps the site's text away from the HTML parser, and gzip keeps the file small enough to mail. */
@@ -59,13 +62,21 @@ async function recordBlock(lines: string): Promise<string> {
 
 export async function* htmlParts(summary: Summary, records: Iterable<UrlRecord>): AsyncGenerator<string> {
   const script = await viewerScript();
-  yield opening(summary, script);
+  yield documentStart(summary, script);
+  const collector = new FindingCollector(summary);
+  function* collected(): Generator<UrlRecord> {
+    for (const record of records) {
+      collector.add(record);
+      yield record;
+    }
+  }
   // One block is compressed on another thread while the next is read.
   let previous: Promise<string> | undefined;
-  for (const lines of batched(jsonLines(records))) {
+  for (const lines of batched(jsonLines(collected()))) {
     if (previous) yield await previous;
     previous = recordBlock(lines);
   }
   if (previous) yield await previous;
+  yield jsonBlock('findings', collector.findings());
   yield `<script>${script}</script>\n</body>\n</html>\n`;
 }

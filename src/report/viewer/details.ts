@@ -1,6 +1,6 @@
 import type { Change, LastmodSource, UrlRecord } from '../../analyse/record.js';
-import { box, type Child, element, list, quoted } from './dom.js';
-import { link, pager, steps } from './parts.js';
+import { link, pager, steps } from './components.js';
+import { box, type Child, element, isolated, list } from './dom.js';
 import type { Site } from './site.js';
 import { MEANINGS } from './verdicts.js';
 
@@ -35,14 +35,14 @@ function clickPath(site: Site, record: UrlRecord): Child {
 export function details(site: Site, record: UrlRecord): HTMLElement {
   const { lastmod, lastmodSource, warnings, linkedFrom } = record;
   const facts: Record<string, Child> = {
-    UrlKey: link(site, record.url, record.url),
+    Address: link(site, record.url, record.url),
     Verdict: MEANINGS[record.verdict][1],
-    Evidence: record.detail && quoted(record.detail),
+    Evidence: record.detail && isolated(record.detail),
     'Redirects to': record.redirect && link(site, record.redirect),
     'Main address': record.canonical && link(site, record.canonical),
     'Last modified': lastmod && (lastmodSource ? `${lastmod}, ${LASTMOD_SOURCES[lastmodSource]}` : lastmod),
     'Since last run': record.change && CHANGES[record.change],
-    Warnings: warnings.length > 0 && list('', warnings.map(quoted)),
+    Warnings: warnings.length > 0 && list('', warnings.map(isolated)),
     'Click path': clickPath(site, record),
     'Linked from': linkedFrom.length > 0 && referrers(site, linkedFrom),
   };

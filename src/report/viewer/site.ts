@@ -1,5 +1,5 @@
 import type { Summary, UrlRecord } from '../../analyse/record.js';
-import { isDead } from './verdicts.js';
+import { isBrokenLink, referrerCount, startsChain } from '../../findings/links.js';
 
 const NON_ASCII_ESCAPES = /(?:%[89a-f][0-9a-f])+/gi;
 const INVISIBLE = /[\p{C}\p{Z}]/u;
@@ -12,24 +12,24 @@ export function readable(url: string): string {
       const text = decodeURIComponent(escapes);
       return INVISIBLE.test(text) ? escapes : text;
     } catch {
-      // Bytes in a legacy encoding.
+      // The bytes are not UTF-8, so they stay escaped.
       return escapes;
     }
   });
 }
 
-/** The records of a crawl, and the ways from one to another. */
+/** The records of a crawl, with the subsets and paths that several sections show. */
 export class Site {
   readonly summary: Summary;
   readonly records: UrlRecord[];
   /** The origin, with its slash. */
   readonly root: string;
-  /** All but the links to other sites. */
+  /** Every record except links to other sites. */
   readonly own: UrlRecord[];
   /** Dead URLs that are linked, and redirects to them, the most linked first. */
   readonly brokenLinks: UrlRecord[];
   readonly flagged: UrlRecord[];
-  /** The first URL of each run of redirects, with all the URLs of that run. */
+  /** Each redirect chain, keyed by its first record. */
   readonly chains: Map<UrlRecord, UrlRecord[]>;
   readonly #byUrl = new Map<string | null, UrlRecord>();
 
@@ -39,16 +39,10 @@ export class Site {
     this.root = new URL('/', summary.site).href;
     for (const record of records) this.#byUrl.set(record.url, record);
     this.own = records.filter((record) => record.verdict !== 'external');
-    this.brokenLinks = records
-      .filter((record) => record.linkedFrom.length > 0 || (isDead(record) && !record.orphan))
-      .sort((a, b) => b.linkedFrom.length - a.linkedFrom.length);
+    this.brokenLinks = records.filter(isBrokenLink).sort((a, b) => referrerCount(b) - referrerCount(a));
     this.flagged = records.filter((record) => record.warnings.length > 0);
-    const firsts = records.filter(({ redirect, from, url }) => redirect && this.find(from)?.redirect !== url);
+    const firsts = records.filter((record) => startsChain(record, this.#byUrl));
     this.chains = new Map(firsts.map((first) => [first, this.#follow(first, 'redirect')]));
-  }
-
-  find(url: string | null): UrlRecord | undefined {
-    return this.#byUrl.get(url);
   }
 
   /** The site's own URLs are shown without their origin. */
@@ -56,16 +50,16 @@ export class Site {
     return readable(url.startsWith(this.root) ? url.slice(this.root.length - 1) : url);
   }
 
-  /** From the start page to the record. */
+  /** The shortest click path from the start page to the record. */
   clickPath(record: UrlRecord): UrlRecord[] {
     return this.#follow(record, 'from').reverse();
   }
 
-  /** A loop ends with the first URL that comes round again. */
+  /** Follows a field from record to record. A loop ends at the first record that repeats. */
   #follow(first: UrlRecord, field: 'from' | 'redirect'): UrlRecord[] {
     const seen = new Set<UrlRecord>();
     let next: UrlRecord | undefined = first;
-    for (; next && !seen.has(next); next = this.find(next[field])) seen.add(next);
+    for (; next && !seen.has(next); next = this.#byUrl.get(next[field])) seen.add(next);
     return next ? [...seen, next] : [...seen];
   }
 }

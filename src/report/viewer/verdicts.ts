@@ -1,6 +1,6 @@
 import type { UrlRecord, Verdict } from '../../analyse/record.js';
 
-/** The families of verdicts that share a colour, with their names in a legend. */
+/** A tone is a group of verdicts that share a colour. The values are the legend's labels. */
 export const TONES = {
   listed: 'In the sitemap',
   problem: 'Broken',
@@ -33,8 +33,6 @@ export const MEANINGS: Record<Verdict, [tone: Tone, meaning: string]> = {
 };
 
 export const toneOf = (verdict: Verdict): Tone => MEANINGS[verdict][0];
-
-export const isDead = (record: UrlRecord): boolean => toneOf(record.verdict) === 'problem';
 
 export function countTones(records: UrlRecord[]): Record<Tone, number> {
   const counts = { listed: 0, problem: 0, doubtful: 0, moved: 0, omitted: 0 };

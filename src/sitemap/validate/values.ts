@@ -3,10 +3,10 @@ import { counted, grouped } from '../../words.js';
 import { isHreflang, isLongerThan } from '../entry.js';
 import { isWebUrl, legalUrl } from '../loc.js';
 import { DATE_ADVICE, isPortableDate, isSchemaDate, MIN_URL_LENGTH, quoted } from '../protocol.js';
-import { error, type Finding, warning } from './problems.js';
+import { error, type Violation, warning } from './problems.js';
 
-/** Judges the text of an element or attribute, which `name` stands for in the message. */
-export type ValueRule = (text: string, name: string) => Finding | undefined;
+/** Checks the text of an element or attribute. The message refers to it as `name`. */
+export type ValueRule = (text: string, name: string) => Violation | undefined;
 
 /** XML's white space is narrower than JavaScript's: a no-break space is part of a value. */
 export function trimmed(text: string): string {
@@ -36,7 +36,7 @@ export const textUpTo =
       ? error('value', `${name} is over ${counted(characters, 'character')}; shorten it`)
       : undefined;
 
-/** As many as libxml2 reads. */
+/** libxml2 rejects a number with more digits than this. */
 const MAX_DIGITS = 24;
 
 function numberRule(shape: RegExp, kind: string, min: number, max: number): ValueRule {
@@ -75,7 +75,7 @@ const ORIGIN = /^[a-z][a-z\d+.-]*:\/\/(?:[^/?#@[\]]*@)?(?:\[[\da-f:.]+\]|[^/?#:@
 const BREAKS_A_URI = /[[\]\s]|%(?![\da-f]{2})|#.*#/i;
 const NEEDS_ENCODING = /[^!-~]|["<>\\^`{|}]/;
 
-/** An absolute URL of any scheme, as an app's deep link is. */
+/** Accepts an absolute URL of any scheme, since an app's deep link has its own. */
 export const anyUrl: ValueRule = (text, name) => {
   const url = trimmed(text);
   if (legalUrl(url) === url && !url.includes('#')) return undefined;
@@ -94,17 +94,17 @@ export const webUrl: ValueRule = (text, name) =>
     ? anyUrl(text, name)
     : error('url', `${name} is ${quoted(text)}; give a full http or https URL`);
 
-/** The address of a page or of a sitemap. */
-export const location: ValueRule = (text, name) => {
+/** Checks the `<loc>` of a page or of a sitemap. */
+export const locUrl: ValueRule = (text, name) => {
   const url = trimmed(text);
   if (url.length > MAX_URL_LENGTH) {
     return error('url', `${name} is over ${counted(MAX_URL_LENGTH, 'character')}; shorten it or leave it out`);
   }
-  const finding = webUrl(url, name);
-  if (finding?.severity === 'error') return finding;
+  const violation = webUrl(url, name);
+  if (violation?.severity === 'error') return violation;
   if (!isLongerThan(url, MIN_URL_LENGTH - 1)) {
     return error('url', `${name} is ${quoted(url)}; the schema asks for at least ${MIN_URL_LENGTH} characters`);
   }
-  if (finding || !url.includes('#')) return finding;
+  if (violation || !url.includes('#')) return violation;
   return warning('url', `${name} is ${quoted(url)}; remove the fragment, which search engines ignore`);
 };
