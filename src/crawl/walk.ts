@@ -29,6 +29,9 @@ export const STAGE = {
   fetched: 9,
 } as const;
 
+/** A late URL is taken as if it lay this many clicks deeper. */
+const LATE_LEVELS = 200;
+
 export interface WalkParts {
   urlTable: UrlTable;
   policy: Policy;
@@ -63,7 +66,7 @@ export class Walk {
   constructor(parts: WalkParts) {
     this.#parts = parts;
     this.graph = new LinkGraph(parts.urlTable);
-    this.learner = new Learner({ ...parts, graph: this.graph, release: (id) => this.#enqueue(id) });
+    this.learner = new Learner({ ...parts, graph: this.graph, release: (id, isLate) => this.#enqueue(id, isLate) });
   }
 
   stage(id: UrlId): number {
@@ -176,9 +179,11 @@ export class Walk {
     }
   }
 
-  #enqueue(id: UrlId): void {
+  #enqueue(id: UrlId, isLate: boolean): void {
+    // Under `--max-pages` the nearest pages come first, whatever they are.
+    const delay = isLate && this.#parts.policy.settings.maxPages === undefined ? LATE_LEVELS : 0;
     this.#stages.set(id, STAGE.queued);
-    this.#frontier.add(id, this.graph.depth(id) % ORPHAN_DEPTH);
+    this.#frontier.add(id, (this.graph.depth(id) % ORPHAN_DEPTH) + delay);
     this.queued++;
   }
 }

@@ -109,8 +109,10 @@ export class Classifier implements SiteEvidence {
     const page: Page = { id, key: graph.key(id), referrer, isRedirectedTo, isVouchedFor, ...ownership };
     const [role, original] = this.#roleOf(page, record);
     this.#assign(id, role, original, referrer);
-    this.unsettled.set(id, Number(page.prose === 0 || role !== 'content'));
-    if (isFirstTime && role === 'content') this.#index.countUses(id, blocks);
+    this.unsettled.set(id, Number(page.prose === 0 || page.edits > 0 || role !== 'content'));
+    const isRepeat = role === 'copy' || role === 'combination' || (role === 'view' && page.figures === 0);
+    if (isFirstTime && !isRepeat)
+      this.#index.countUses(id, blocks, { withProse: role === 'content' || page.figures > 0 });
     return page;
   }
 

@@ -13,16 +13,21 @@ const MAX_OWN_PICTURES = 2;
 const OWNER_SHIFT = 3;
 const TEASER = 4;
 const USES = 3;
-/** Text that this many other real pages show too belongs to the site's design. */
+/** Text that this many other pages show too belongs to the site's design. */
 const COMMON_USES = 2;
 
 /** Whose text a page shows. Amounts are in words. */
 export interface Ownership {
   prose: number;
+  /** Prose that follows a link, and so may only describe another page. */
+  teasers: number;
   details: number;
-  /** Whether its title says something that no other page's does, beyond echoing its URL. */
-  hasOwnTitle: boolean;
-  hasCommonTitle: boolean;
+  /** How many of the details are numbers that are neither a date nor part of the URL. */
+  figures: number;
+  /** Words in blocks that are another page's in part, or with some words changed. */
+  edits: number;
+  /** `own` says what no other title does, beyond echoing the URL. `first` was the first of many titles that are alike. */
+  title: 'own' | 'first' | 'other';
   /** The page that owns its exact title, the one that it borrows most from, and one with all the same blocks. */
   titleOwner: UrlId;
   lender: UrlId;
@@ -57,41 +62,51 @@ export class ContentIndex {
   add(page: UrlId, blocks: Blocks): void {
     this.#claim(signatureOf(blocks), page, 0);
     for (const block = new BlockCursor(blocks); block.next(); ) {
-      const teaser = block.bits & BLOCK.linked ? TEASER : 0;
+      const teaser = block.bits & BLOCK.teaser ? TEASER : 0;
       if (!this.#claim(block.text, page, teaser)) continue;
       if (block.gist !== 0) this.#claim(block.gist, page, teaser);
       for (let at = block.start; at < block.end; at++) this.#claim((blocks[at] as number) | 1, page, teaser);
     }
   }
 
-  /** Counts a real page among those that show other pages' blocks. */
-  countUses(page: UrlId, blocks: Blocks): void {
+  /** Counts a page that is no copy among those that show other pages' blocks. */
+  countUses(page: UrlId, blocks: Blocks, { withProse }: { withProse: boolean }): void {
     for (const block = new BlockCursor(blocks); block.next(); ) {
-      const slot = this.#slotOf(block.text);
-      const entry = this.#entry(block.text);
-      if (entry !== 0 && ownerOf(entry) !== page && (entry & USES) < USES) this.#slots[slot + 1] = entry + 1;
+      if (!withProse && block.words >= PROSE_WORDS) continue;
+      this.#countUse(block.text, page);
+      if (block.gist !== 0) this.#countUse(block.gist, page);
     }
   }
 
-  /** With `isQuick`, it stops at the first prose, which is all that most pages need. */
+  /** With `isQuick`, it stops at the first prose under an own title, which is all that most pages need. */
   ownership(page: UrlId, blocks: Blocks, isQuick: boolean): Ownership {
-    const result = { prose: 0, details: 0, hasOwnTitle: false, hasCommonTitle: false, titleOwner: NONE };
+    const result = {
+      prose: 0,
+      details: 0,
+      teasers: 0,
+      figures: 0,
+      edits: 0,
+      title: 'other' as Ownership['title'],
+      titleOwner: NONE,
+    };
     const loans = new Map<UrlId, number>();
     const lend = (owner: UrlId, words: number): void => void loans.set(owner, (loans.get(owner) ?? 0) + words);
     const pictures = { all: 0, own: 0, unlinked: 0 };
-    for (const block = new BlockCursor(blocks); block.next() && !(isQuick && result.prose > 0); ) {
-      const entry = this.#entry(block.text);
+    for (
+      const block = new BlockCursor(blocks);
+      block.next() && !(isQuick && result.prose > 0 && result.titleOwner === NONE && result.title === 'own');
+    ) {
       const owner = this.#otherOwner(block.text, page) ?? this.#otherOwner(block.gist, page);
-      const isCommon = (entry & USES) >= COMMON_USES;
+      const isCommon = this.#isCommon(block.text) || this.#isCommon(block.gist);
       if (block.bits & BLOCK.title) {
         result.titleOwner = this.#otherOwner(block.text, page) ?? NONE;
-        result.hasOwnTitle = owner === undefined && block.gist !== 0;
-        result.hasCommonTitle = isCommon;
-      } else if (block.bits & BLOCK.heading || (isCommon && owner !== undefined)) continue;
+        if (owner === undefined && block.gist !== 0) result.title = isCommon ? 'first' : 'own';
+      } else if (block.bits & BLOCK.heading || (isCommon && (owner !== undefined || block.words < PROSE_WORDS)))
+        continue;
       else if (block.bits & BLOCK.image) {
         pictures.all++;
         if (owner !== undefined) lend(owner, 1);
-        else pictures[block.bits & BLOCK.linked ? 'own' : 'unlinked']++;
+        else pictures[block.bits & BLOCK.teaser ? 'own' : 'unlinked']++;
       } else if (owner !== undefined) lend(owner, block.words);
       else if (block.gist !== 0) this.#weighNewBlock(page, blocks, block, result, lend);
     }
@@ -107,23 +122,45 @@ export class ContentIndex {
     page: UrlId,
     blocks: Blocks,
     block: BlockCursor,
-    own: { prose: number; details: number },
+    own: Pick<Ownership, 'prose' | 'details' | 'teasers' | 'figures' | 'edits'>,
     lend: (owner: UrlId, words: number) => void,
   ): void {
-    const owners: UrlId[] = [];
-    let fresh = 0;
+    const owners = new Map<UrlId, number>();
+    let [fresh, known, most, lender] = [0, 0, 0, NONE];
     for (let at = block.start; at < block.end; at++) {
       const shingle = blocks[at] as number;
       const owner = this.#otherOwner(shingle | 1, page);
-      if (owner !== undefined) owners.push(owner);
-      else if ((shingle & 1) === 0) fresh++;
+      if (owner === undefined) fresh += 1 - (shingle & 1);
+      else {
+        const count = (owners.get(owner) ?? 0) + 1;
+        owners.set(owner, count);
+        if (count > most) [most, lender] = [count, owner];
+        known++;
+      }
     }
-    const isLinked = (block.bits & BLOCK.linked) !== 0;
+    const isTeaser = (block.bits & BLOCK.teaser) !== 0;
     const isRenumbered = fresh === 0 && (block.bits & BLOCK.figures) !== 0;
-    if (block.words >= PROSE_WORDS && (fresh > owners.length || block.start === block.end) && (fresh > 1 || !isLinked))
+    const isBorrowed = known > 1 && (known >= fresh || most * 3 >= fresh) && !isRenumbered;
+    if (isBorrowed) {
+      lend(lender, most + 2);
+      if (!isTeaser) own.edits += block.words;
+    } else if (block.words >= PROSE_WORDS && (fresh > 1 || (block.start === block.end && !isTeaser)))
       own.prose += block.words;
-    else if (owners.length > 1 && owners.length >= fresh && !isRenumbered) for (const owner of owners) lend(owner, 1);
-    else if (!isLinked) own.details += Math.max(1, Math.min(block.words, fresh + 2));
+    else if (!isTeaser) {
+      own.details += Math.max(1, Math.min(block.words, fresh + 2));
+      if (block.bits & BLOCK.figures) own.figures++;
+    }
+  }
+
+  #countUse(hash: number, page: UrlId): void {
+    const slot = this.#slotOf(hash);
+    const entry = this.#slots[slot + 1] as number;
+    if (this.#slots[slot] === hash && ownerOf(entry) !== page && (entry & USES) < USES)
+      this.#slots[slot + 1] = entry + 1;
+  }
+
+  #isCommon(hash: number): boolean {
+    return hash !== 0 && (this.#entry(hash) & USES) >= COMMON_USES;
   }
 
   #otherOwner(hash: number, page: UrlId): UrlId | undefined {

@@ -14,7 +14,7 @@ import { Revisits } from './revisits.js';
 import type { Page } from './role-rules.js';
 import { nonsense, Templates } from './templates.js';
 import type { Tokens } from './tokens.js';
-import { areNeighbours, extendsUrl, isDated, isPlain, maskNumbers, namesSamePage } from './url-shape.js';
+import { areNeighbours, extendsUrl, isDated, isPlain, maskNumbers, namesSamePage, turnsPage } from './url-shape.js';
 
 /** A URL that this many real pages link to is part of the site's navigation, and is always fetched. */
 const MENU_LINKS = 3;
@@ -28,8 +28,8 @@ export interface LearnerParts {
   policy: Policy;
   source: Records;
   tokens: Tokens;
-  /** Puts a URL into the frontier. */
-  release(id: UrlId): void;
+  /** Puts a URL into the frontier. A late one waits for all others. */
+  release(id: UrlId, isLate: boolean): void;
 }
 
 /** What has been learnt about one URL template. */
@@ -61,6 +61,8 @@ export class Learner {
   /** The accounts of fetched URLs that have brought nothing, until something turns up behind them. */
   readonly #barren = new Map<UrlId, Account[]>();
   readonly #leads = new Set<UrlId>();
+  /** URLs that add to a real page's, or go on from a barren one. They wait until the pages that they may only repeat are known. */
+  readonly #late = new Set<UrlId>();
   #idleRevisits = 0;
 
   constructor(parts: LearnerParts) {
@@ -68,7 +70,7 @@ export class Learner {
     const { noise } = this;
     this.#parts = parts;
     this.tokens = tokens;
-    this.budget = new Budget(parts.release);
+    this.budget = new Budget((id) => parts.release(id, this.#late.delete(id)));
     this.experiments = new Experiments(parts.source, graph.urlTable, policy);
     this.classifier = new Classifier({
       graph,
@@ -193,9 +195,8 @@ export class Learner {
 
   #haveSameTemplate(a: UrlId, b: UrlId): boolean {
     const { graph } = this.#parts;
-    return this.templateOf(a) === this.templateOf(b)
-      ? areNeighbours(graph.key(a), graph.key(b)) || !graph.key(a).includes('/', 1)
-      : this.templates.of(graph.key(a)) === this.templates.of(graph.key(b));
+    const [key, other] = [graph.key(a), graph.key(b)];
+    return this.templates.of(key) === this.templates.of(other) && (areNeighbours(key, other) || !/.[/?]./.test(key));
   }
 
   #isExempt(key: UrlKey): boolean {
@@ -221,9 +222,10 @@ export class Learner {
 
     let anchor = referrer;
     while (!roles.vouches(anchor)) anchor = graph.referrer(anchor);
-    const inherited = new Set(
-      anchor === NONE ? [] : parametersOf(graph.key(anchor)).map((one) => nameAndValue(one)[0]),
-    );
+    const base = anchor === NONE ? '' : graph.key(anchor);
+    const isAdrift = !isVouchedFor && (isDated(key) || this.#haveSameTemplate(id, referrer));
+    if ((isAdrift || extendsUrl(key, base)) && (isDated(key) || !turnsPage(key, from))) this.#late.add(id);
+    const inherited = new Set(parametersOf(base).map((one) => nameAndValue(one)[0]));
     const added = new Set(
       parametersOf(key)
         .map((one) => nameAndValue(one)[0])
@@ -273,7 +275,10 @@ export class Learner {
     const role = roles.of(id);
     if (role === 'list' || role === 'pagination') return roles.vouchers(id) > 0 ? COST.free : COST.empty;
     if (role === 'empty' || role === 'missing') return COST.empty;
-    return role === 'thin' && roles.itemsOf(id).size <= this.noise.links ? COST.empty : COST.copy;
+    // Pages of one template that are all the same are its way of showing nothing.
+    const isBlank =
+      role === 'thin' || (role === 'copy' && this.#haveSameTemplate(id, roles.originals.get(id) as UrlId));
+    return isBlank && roles.itemsOf(id).size <= this.noise.links ? COST.empty : COST.copy;
   }
 
   async #probeRoot(): Promise<void> {
@@ -288,13 +293,9 @@ export class Learner {
   }
 
   /** A page with its original's title that differs in details may differ only by a counter or a banner. */
-  #mayDifferByNoise({ hasChecked }: Template, { titleOwner, key, prose, details, hasCommonTitle }: Page): boolean {
+  #mayDifferByNoise({ hasChecked }: Template, { titleOwner, key, prose, details }: Page): boolean {
     return (
-      !hasChecked &&
-      titleOwner !== NONE &&
-      !hasCommonTitle &&
-      prose + details > 0 &&
-      namesSamePage(key, this.#parts.graph.key(titleOwner))
+      !hasChecked && titleOwner !== NONE && prose + details > 0 && namesSamePage(key, this.#parts.graph.key(titleOwner))
     );
   }
 

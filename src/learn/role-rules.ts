@@ -84,15 +84,19 @@ const printView: Rule = ({ id, key, referrer }, site) => {
 
 /** Past two filters, even new sentences are only the filters' names. */
 const prose: Rule = (page, site) =>
-  page.prose > 0 && !(page.key.includes('?') && site.parentCount(page.key) > 2) ? 'content' : undefined;
+  page.prose * 2 > page.edits && !(page.key.includes('?') && site.parentCount(page.key) > 2) ? 'content' : undefined;
 
 const copy: Rule = (page, site) => {
   const { id, key, twin } = page;
   if (twin === NONE) return undefined;
   if (hasOwn(id, FLAG.postForm, site) && !isPlain(key) && site.haveSameTemplate(id, twin)) return ['form', twin];
+  if (twin === site.home && page.borrowed > 0 && !key.includes('?')) return ['copy', twin];
   const { added, dropped, count } = compareItems(id, twin, site);
-  if (added + dropped > 0 || (count === 0 && page.borrowed === 0 && site.leadsOn(id))) return undefined;
   const other = site.graph.key(twin);
+  // A less plain form may add a link that says which form it is.
+  const allowance = complexityOf(key) > complexityOf(other) && !extendsUrl(key, other) ? 1 : 0;
+  if (added > allowance || dropped > 0 || (count + allowance === 0 && page.borrowed === 0 && site.leadsOn(id)))
+    return undefined;
   // Two offices may have the same page. Both were named by a person, so both stay.
   const isUnrelated =
     isPlain(key) &&
@@ -105,7 +109,13 @@ const copy: Rule = (page, site) => {
 
 const pagination: Rule = ({ id, key, referrer }, site) => {
   const before = site.roles.of(referrer);
-  if (before !== 'content' && before !== 'pagination' && before !== 'list') return undefined;
+  if (
+    before !== 'content' &&
+    before !== 'pagination' &&
+    before !== 'list' &&
+    !(before === 'thin' && site.roles.vouchers(referrer) > 0)
+  )
+    return undefined;
   if (!turnsPage(key, site.graph.key(referrer)) || isDated(key) !== isDated(site.graph.key(referrer))) return undefined;
   const { added, dropped, shared } = compareItems(id, referrer, site);
   const isSimple = parametersOf(key).length <= 2 && site.parentCount(key) < 2;
@@ -115,36 +125,68 @@ const pagination: Rule = ({ id, key, referrer }, site) => {
 const combination: Rule = (page, site) =>
   site.parentCount(page.key) >= 2 && (page.key.includes('?') || itemCount(page, site) > 0) ? 'combination' : undefined;
 
+/** The plainest page that this one takes its title or text from and names in its URL, or else the one that it takes most from. */
+function originalOf(
+  { id, key, titleOwner, lender, borrowed, referrer }: Page,
+  { graph, roles }: SiteEvidence,
+): UrlId | undefined {
+  const sources = [titleOwner, lender]
+    .filter((one) => one !== NONE)
+    .map((one) => (roles.originals.has(one) ? roles.originalOf(one) : one));
+  const before = borrowed > 2 && referrer !== NONE ? [referrer, graph.referrer(referrer)] : [];
+  const complexity = (one: UrlId): number => complexityOf(graph.key(one));
+  const named = [...sources, ...before].filter(
+    (one) =>
+      one !== NONE &&
+      one !== id &&
+      (sources.includes(one) || roles.of(one) === 'content') &&
+      namesSamePage(key, graph.key(one)) &&
+      complexity(one) < complexityOf(key),
+  );
+  const original =
+    named.find((one) => one === sources[0]) ??
+    named.sort((a, b) => complexity(a) - complexity(b))[0] ??
+    sources.at(borrowed > 2 ? -1 : 0);
+  return original === id ? undefined : original;
+}
+
 const view: Rule = (page, site) => {
   const { id, key, borrowed, details } = page;
-  const original = borrowed > 0 ? page.lender : page.titleOwner;
-  if (original === NONE) return undefined;
+  const original = originalOf(page, site);
+  if (original === undefined) return undefined;
   const other = site.graph.key(original);
+  const addition = site.titleAddition(id, original);
+  const isSameTitle = addition === 'nothing';
+  const isRespelt = stemOf(key) === stemOf(other) && !key.includes('?');
   const extra = complexityOf(key) - complexityOf(other);
-  if (extra < 0 || (extra === 0 && site.haveSameTemplate(id, original) && stemOf(key) !== stemOf(other)))
-    return undefined;
-  if (extra === 0 && key.includes('?') && site.haveSameTemplate(id, original)) return undefined;
-  const addition = page.titleOwner === original ? 'nothing' : site.titleAddition(id, original);
-  const isRelated = namesSamePage(key, other) || stemOf(key) === stemOf(other);
-  const isSameTitle = addition === 'nothing' && !page.hasCommonTitle;
-  if (!isRelated && !(isSameTitle && !isPlain(key))) return undefined;
-  if (details > 0 && !(isSameTitle && borrowed >= 3 * details)) return undefined;
+  const isSibling =
+    extra === 0 &&
+    !isRespelt &&
+    !(isSameTitle && !key.includes('?') && namesSamePage(key, other)) &&
+    site.haveSameTemplate(id, original);
+  const isRelated = extra >= 0 && (namesSamePage(key, other) || isRespelt);
+  const isRetold = isSameTitle && !isPlain(key) && (extra >= 0 || borrowed > 0);
+  if (isSibling || !(isRelated || isRetold) || details * (isSameTitle ? 3 : 10) > borrowed) return undefined;
 
   const { added, dropped, count } = compareItems(id, original, site);
-  const isNarrower = count > 0 && dropped > added && dropped >= count / 4 && count * 10 >= borrowed;
-  const isSelection = addition === 'words' || (addition === 'label' ? count > 0 && added + dropped > 0 : isNarrower);
+  const isNarrower =
+    count > 0 && extendsUrl(key, other) && dropped > added && dropped >= count / 4 && count * 10 >= borrowed;
+  const isSelection =
+    addition === 'words' || (addition === 'label' ? count > 0 && added + dropped > 0 && page.edits === 0 : isNarrower);
   if (isSelection)
     return page.isVouchedFor ? 'list' : addition === 'words' && !key.includes('?') ? undefined : ['view', original];
+  if (page.teasers > borrowed) return undefined;
   const isOtherList = borrowed === 0 && (count === 0 ? site.leadsOn(id) : added > 0 && !extendsUrl(key, other));
   return isOtherList ? undefined : ['view', original];
 };
 
 /** Any date can be asked for, and its name alone is no content. */
 const dated: Rule = (page, site) => {
-  const { id, key, details, isVouchedFor, hasOwnTitle, referrer } = page;
-  if (!isDated(key) || (hasOwnTitle && /[a-z]{2}[^?]*$/i.test(key.replace(/.*\d/, '')))) return undefined;
-  if (details >= 3 || (isVouchedFor && (details > 0 || hasOwnTitle) && !site.haveSameTemplate(id, referrer)))
-    return 'content';
+  const { id, key, details, isVouchedFor, title, referrer } = page;
+  if (!isDated(key) || (title === 'own' && /[a-z]{2}[^?]*$/i.test(key.replace(/.*\d/, '')))) return undefined;
+  const isEntrance = isVouchedFor && !site.haveSameTemplate(id, referrer);
+  if (details >= 3 || (isEntrance && details > 0)) return 'content';
+  if (isEntrance && title !== 'other') return 'list';
   const items = [...site.roles.itemsOf(id)];
   const isOnlyWay = items.some((item) => site.graph.referrer(item) === id && site.roles.vouchers(item) === 0);
   return isOnlyWay || (isVouchedFor && items.length > site.linkNoise) ? 'list' : 'empty';
@@ -154,13 +196,16 @@ const ownDetails: Rule = (page, site) => {
   const { id, key, referrer, isVouchedFor } = page;
   const isNewKind =
     referrer === NONE || (!site.haveSameTemplate(id, referrer) && !areNeighbours(key, site.graph.key(referrer)));
-  if (page.details > 0 || (page.hasOwnTitle && (isVouchedFor || isNewKind))) return 'content';
+  if (page.details > 0 || (page.title === 'own' && (isVouchedFor || isNewKind || page.teasers > 0))) return 'content';
   // A hub that a person named, and a page that the server stores, are real though they have only links or a number.
-  if (isVouchedFor && isNewKind && isPlain(key)) return 'content';
-  return site.isStored(id) && site.parentCount(key) < 2 ? 'content' : undefined;
+  if (isVouchedFor && (isNewKind || page.teasers > 0) && isPlain(key)) return 'content';
+  return site.isStored(id) && page.borrowed <= 2 && page.twin === NONE && site.parentCount(key) < 2
+    ? 'content'
+    : undefined;
 };
 
-const list: Rule = (page, site) => (page.isVouchedFor && itemCount(page, site) > 0 ? 'list' : undefined);
+const list: Rule = (page, site) =>
+  page.isVouchedFor && (page.title === 'first' || itemCount(page, site) > 0) ? 'list' : undefined;
 
 /** The first rule with an answer decides. */
 const RULES: readonly Rule[] = [

@@ -8,9 +8,13 @@ const PAGE_EXTENSION = /\.(?:s?html?|xhtml|php\d?|aspx?|jsp|cfm|cgi|pl)$/;
 const HASH = /(?<![a-z\d])(?=[a-f]*\d)[\da-f]{7,}(?![a-z\d])/gi;
 const YEAR = '(?:19|2[01])\\d\\d';
 const DATE = new RegExp(
-  `(?<![a-z\\d])(?:${YEAR}(?:[-/_,.]|%2F|&\\w+=)?(?:0?[1-9]|1[0-2])(?:[0-3]\\d)?|\\d\\d?(?:[-/.]|%2F|&\\w+=)${YEAR}|1\\d{7}00(?:000)?)(?![a-z\\d])|=${YEAR}$`,
+  `(?<![a-z\\d])(?:${YEAR}(?:[-/_,.]|%2F|&\\w+=)?(?:0?[1-9]|1[0-2])(?:[0-3]\\d)?|\\d\\d?(?:[-/.]|%2F|&\\w+=)${YEAR})(?![a-z\\d])|=${YEAR}$`,
   'i',
 );
+
+/** A Unix time that names a day is a midnight somewhere. */
+const UNIX_TIME = /[=/_,]-?(\d{8,10})(?:000)?(?![a-z\d])/i;
+const QUARTER_HOUR = 900;
 
 /** What a URL shares with its other spellings: the path without case, index file, extension or spare slashes. */
 export function stemOf(key: string): string {
@@ -67,7 +71,8 @@ export function turnsPage(key: string, before: string): boolean {
 /** A URL of words alone was named by a person. */
 export const isPlain = (key: string): boolean => !/[?\d;]/.test(key.includes('%') ? unescaped(key) : key);
 
-export const isDated = (key: string): boolean => DATE.test(key);
+export const isDated = (key: string): boolean =>
+  DATE.test(key) || Number(UNIX_TIME.exec(key)?.[1]) % QUARTER_HOUR === 0;
 
 export const maskNumbers = (text: string): string =>
   text.replace(HASH, '#').replace(/(%[\dA-F]{2})|\d+/g, (_, escape) => escape ?? '#');

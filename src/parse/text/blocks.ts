@@ -23,8 +23,8 @@ export const BLOCK = {
   title: 2,
   /** It has only words of the title, as a heading does. */
   heading: 4,
-  /** It holds a link, as an item of a list of other pages does. */
-  linked: 8,
+  /** It is text that starts with a link, or a picture beside one, as in a list of other pages. */
+  teaser: 8,
   /** Its gist has a number. */
   figures: 16,
 } as const;

@@ -45,6 +45,7 @@ export class PageText implements WordListener {
   // The block that is open.
   #place = 0;
   #bits = 0;
+  #hasLink = false;
   #isEmpty = true;
   #isHeading = true;
   #words = 0;
@@ -76,7 +77,8 @@ export class PageText implements WordListener {
 
   addLinkText(start: number, end: number): void {
     this.#scanner.endWord();
-    this.#bits |= BLOCK.linked;
+    if (this.#isEmpty) this.#bits |= BLOCK.teaser;
+    this.#hasLink = true;
     this.#run = 0;
     this.content?.add(start, end, this.zone);
   }
@@ -87,7 +89,7 @@ export class PageText implements WordListener {
   }
 
   addImage(src: string, isInLink: boolean): void {
-    if (isInLink) this.#bits |= BLOCK.linked;
+    this.#hasLink ||= isInLink;
     if (this.#imageCount++ < MAX_IMAGES) this.#images.push(src);
     this.content?.addImage(src, this.zone);
   }
@@ -138,7 +140,7 @@ export class PageText implements WordListener {
       this.#gist = mix(this.#gist, number);
       this.#bits |= BLOCK.figures;
     }
-    if (!isDay || this.#isHeading) return;
+    if (!isDay || this.#isHeading || this.#bits & BLOCK.teaser) return;
     if (number !== this.#lastFigure + 1 && number !== 1) {
       this.#figures = mix(this.#figures + 1, number);
       this.#figureCount++;
@@ -161,11 +163,12 @@ export class PageText implements WordListener {
       this.#words = this.#wording = this.#gist = this.#shingleCount = this.#run = this.#echoes = 0;
     }
     this.#bits = 0;
+    this.#hasLink = false;
     this.#scanner.hash = 0;
   }
 
   #writeImages(): void {
-    const header = headerOf(BLOCK.image | (this.#bits & BLOCK.linked), 1, 0);
+    const header = headerOf(BLOCK.image | (this.#hasLink ? BLOCK.teaser : 0), 1, 0);
     for (const src of this.#images.splice(0)) {
       // A copy of the page at another depth reaches the same picture by another relative path.
       const path = src.replace(/^(?:https?:)?(?:\/\/[^/]*)?[./]*/, '');
