@@ -29,8 +29,8 @@ export const STAGE = {
   fetched: 9,
 } as const;
 
-/** A late URL is taken as if it lay this many clicks deeper. */
-const LATE_LEVELS = 200;
+/** A delayed URL is taken as if it lay this many clicks deeper. */
+const CLICKS_PER_DELAY = 200;
 
 export interface WalkParts {
   urlTable: UrlTable;
@@ -66,7 +66,7 @@ export class Walk {
   constructor(parts: WalkParts) {
     this.#parts = parts;
     this.graph = new LinkGraph(parts.urlTable);
-    this.learner = new Learner({ ...parts, graph: this.graph, release: (id, isLate) => this.#enqueue(id, isLate) });
+    this.learner = new Learner({ ...parts, graph: this.graph, release: (id, delay) => this.#enqueue(id, delay) });
   }
 
   stage(id: UrlId): number {
@@ -179,11 +179,11 @@ export class Walk {
     }
   }
 
-  #enqueue(id: UrlId, isLate: boolean): void {
+  #enqueue(id: UrlId, delay: number): void {
     // Under `--max-pages` the nearest pages come first, whatever they are.
-    const delay = isLate && this.#parts.policy.settings.maxPages === undefined ? LATE_LEVELS : 0;
+    const clicks = this.#parts.policy.settings.maxPages === undefined ? delay * CLICKS_PER_DELAY : 0;
     this.#stages.set(id, STAGE.queued);
-    this.#frontier.add(id, (this.graph.depth(id) % ORPHAN_DEPTH) + delay);
+    this.#frontier.add(id, (this.graph.depth(id) % ORPHAN_DEPTH) + clicks);
     this.queued++;
   }
 }

@@ -106,7 +106,7 @@ export class Budget {
   /** A gap that was crossed once will be met again, so the credit then covers a wider one. */
   reward(accounts: Account[]): void {
     for (const account of accounts) {
-      account.credit = Math.min(MAX_CREDIT, Math.max(account.credit + COST.copy, STARTING_CREDIT) + account.gap * 3);
+      account.credit = Math.min(MAX_CREDIT, Math.max(account.credit + COST.copy, STARTING_CREDIT + account.gap * 3));
       account.successes++;
       account.streak++;
       account.gap = account.samples = 0;

@@ -110,9 +110,10 @@ export class Classifier implements SiteEvidence {
     const [role, original] = this.#roleOf(page, record);
     this.#assign(id, role, original, referrer);
     this.unsettled.set(id, Number(page.prose === 0 || page.edits > 0 || role !== 'content'));
-    const isRepeat = role === 'copy' || role === 'combination' || (role === 'view' && page.figures === 0);
-    if (isFirstTime && !isRepeat)
-      this.#index.countUses(id, blocks, { withProse: role === 'content' || page.figures > 0 });
+    const isRepeat = role === 'copy' || role === 'view' || role === 'combination';
+    const counts = (owner: UrlId, isProse: boolean): boolean =>
+      role === 'content' || page.figures > 0 || (isRepeat ? this.titles.at(owner) !== text && owner !== original && role !== 'combination' : !isProse);
+    if (isFirstTime) this.#index.countUses(id, blocks, counts);
     return page;
   }
 

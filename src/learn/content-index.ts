@@ -26,6 +26,8 @@ export interface Ownership {
   figures: number;
   /** Words in blocks that are another page's in part, or with some words changed. */
   edits: number;
+  /** How many runs of words in those blocks are new. */
+  changes: number;
   /** `own` says what no other title does, beyond echoing the URL. `first` was the first of many titles that are alike. */
   title: 'own' | 'first' | 'other';
   /** The page that owns its exact title, the one that it borrows most from, and one with all the same blocks. */
@@ -69,10 +71,11 @@ export class ContentIndex {
     }
   }
 
-  /** Counts a page that is no copy among those that show other pages' blocks. */
-  countUses(page: UrlId, blocks: Blocks, { withProse }: { withProse: boolean }): void {
+  /** Counts a page among those that show other pages' blocks, where `counts` says that it is no mere copy of them. */
+  countUses(page: UrlId, blocks: Blocks, counts: (owner: UrlId, isProse: boolean) => boolean): void {
     for (const block = new BlockCursor(blocks); block.next(); ) {
-      if (!withProse && block.words >= PROSE_WORDS) continue;
+      const owner = this.#otherOwner(block.text, page) ?? this.#otherOwner(block.gist, page);
+      if (owner === undefined || !counts(owner, block.words >= PROSE_WORDS)) continue;
       this.#countUse(block.text, page);
       if (block.gist !== 0) this.#countUse(block.gist, page);
     }
@@ -86,6 +89,7 @@ export class ContentIndex {
       teasers: 0,
       figures: 0,
       edits: 0,
+      changes: 0,
       title: 'other' as Ownership['title'],
       titleOwner: NONE,
     };
@@ -101,7 +105,7 @@ export class ContentIndex {
       if (block.bits & BLOCK.title) {
         result.titleOwner = this.#otherOwner(block.text, page) ?? NONE;
         if (owner === undefined && block.gist !== 0) result.title = isCommon ? 'first' : 'own';
-      } else if (block.bits & BLOCK.heading || (isCommon && (owner !== undefined || block.words < PROSE_WORDS)))
+      } else if (block.bits & BLOCK.heading || (isCommon && (owner !== undefined || block.words < PROSE_WORDS || result.titleOwner !== NONE)))
         continue;
       else if (block.bits & BLOCK.image) {
         pictures.all++;
@@ -122,7 +126,7 @@ export class ContentIndex {
     page: UrlId,
     blocks: Blocks,
     block: BlockCursor,
-    own: Pick<Ownership, 'prose' | 'details' | 'teasers' | 'figures' | 'edits'>,
+    own: Pick<Ownership, 'prose' | 'details' | 'teasers' | 'figures' | 'edits' | 'changes'>,
     lend: (owner: UrlId, words: number) => void,
   ): void {
     const owners = new Map<UrlId, number>();
@@ -144,8 +148,9 @@ export class ContentIndex {
     if (isBorrowed) {
       lend(lender, most + 2);
       if (!isTeaser) own.edits += block.words;
+      if (!isTeaser) own.changes += fresh;
     } else if (block.words >= PROSE_WORDS && (fresh > 1 || (block.start === block.end && !isTeaser)))
-      own.prose += block.words;
+      own[isTeaser ? 'teasers' : 'prose'] += block.words;
     else if (!isTeaser) {
       own.details += Math.max(1, Math.min(block.words, fresh + 2));
       if (block.bits & BLOCK.figures) own.figures++;

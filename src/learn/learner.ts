@@ -14,7 +14,16 @@ import { Revisits } from './revisits.js';
 import type { Page } from './role-rules.js';
 import { nonsense, Templates } from './templates.js';
 import type { Tokens } from './tokens.js';
-import { areNeighbours, extendsUrl, isDated, isPlain, maskNumbers, namesSamePage, turnsPage } from './url-shape.js';
+import {
+  areNeighbours,
+  extendsUrl,
+  hashCount,
+  isDated,
+  isPlain,
+  maskNumbers,
+  namesSamePage,
+  turnsPage,
+} from './url-shape.js';
 
 /** A URL that this many real pages link to is part of the site's navigation, and is always fetched. */
 const MENU_LINKS = 3;
@@ -28,8 +37,8 @@ export interface LearnerParts {
   policy: Policy;
   source: Records;
   tokens: Tokens;
-  /** Puts a URL into the frontier. A late one waits for all others. */
-  release(id: UrlId, isLate: boolean): void;
+  /** Puts a URL into the frontier. One with a delay waits for all that have less. */
+  release(id: UrlId, delay: number): void;
 }
 
 /** What has been learnt about one URL template. */
@@ -62,7 +71,7 @@ export class Learner {
   readonly #barren = new Map<UrlId, Account[]>();
   readonly #leads = new Set<UrlId>();
   /** URLs that add to a real page's, or go on from a barren one. They wait until the pages that they may only repeat are known. */
-  readonly #late = new Set<UrlId>();
+  readonly #delays = new Map<UrlId, number>();
   #idleRevisits = 0;
 
   constructor(parts: LearnerParts) {
@@ -70,7 +79,10 @@ export class Learner {
     const { noise } = this;
     this.#parts = parts;
     this.tokens = tokens;
-    this.budget = new Budget((id) => parts.release(id, this.#late.delete(id)));
+    this.budget = new Budget((id) => {
+      parts.release(id, this.#delays.get(id) ?? 0);
+      this.#delays.delete(id);
+    });
     this.experiments = new Experiments(parts.source, graph.urlTable, policy);
     this.classifier = new Classifier({
       graph,
@@ -223,8 +235,12 @@ export class Learner {
     let anchor = referrer;
     while (!roles.vouches(anchor)) anchor = graph.referrer(anchor);
     const base = anchor === NONE ? '' : graph.key(anchor);
-    const isAdrift = !isVouchedFor && (isDated(key) || this.#haveSameTemplate(id, referrer));
-    if ((isAdrift || extendsUrl(key, base)) && (isDated(key) || !turnsPage(key, from))) this.#late.add(id);
+    const isAdrift =
+      !isVouchedFor &&
+      (isDated(key) || (this.#haveSameTemplate(id, referrer) && !turnsPage(key, from)));
+    if (isAdrift) this.#delays.set(id, 3);
+    else if (hashCount(key) > 0 && account.streak < 4) this.#delays.set(id, 2);
+    else if (extendsUrl(key, base) && !turnsPage(key, from)) this.#delays.set(id, 1);
     const inherited = new Set(parametersOf(base).map((one) => nameAndValue(one)[0]));
     const added = new Set(
       parametersOf(key)
@@ -271,8 +287,8 @@ export class Learner {
     if (kind === 'redirect')
       return isTemporary(graph.status(id)) && graph.has(graph.target(id)) ? COST.copy : COST.doubtful;
     if (kind !== 'page') return graph.key(id).includes('?') ? COST.copy : COST.doubtful;
-    if (graph.hasFlag(id, policy.noindex)) return graph.key(id).includes('?') ? COST.copy : COST.doubtful;
     const role = roles.of(id);
+    if (graph.hasFlag(id, policy.noindex) && graph.key(id).includes('?')) return COST.copy;
     if (role === 'list' || role === 'pagination') return roles.vouchers(id) > 0 ? COST.free : COST.empty;
     if (role === 'empty' || role === 'missing') return COST.empty;
     // Pages of one template that are all the same are its way of showing nothing.

@@ -6,6 +6,7 @@ import { parametersOf } from '../url/parameters.js';
 import type { Ownership } from './content-index.js';
 import type { Role, Roles } from './roles.js';
 import {
+  addsHash,
   areNeighbours,
   complexityOf,
   extendsUrl,
@@ -18,6 +19,8 @@ import {
 
 /** A login wall may explain itself in this many words. */
 const MAX_WALL_WORDS = 40;
+/** A page with its own title and this many new runs of words is more than the excerpt that another page has of it. */
+const NEW_PHRASES = 4;
 
 /** What the rules may ask about the site. */
 export interface SiteEvidence {
@@ -93,6 +96,7 @@ const copy: Rule = (page, site) => {
   if (twin === site.home && page.borrowed > 0 && !key.includes('?')) return ['copy', twin];
   const { added, dropped, count } = compareItems(id, twin, site);
   const other = site.graph.key(twin);
+  if (addsHash(key, other) && !site.haveSameTemplate(id, twin)) return ['copy', twin];
   // A less plain form may add a link that says which form it is.
   const allowance = complexityOf(key) > complexityOf(other) && !extendsUrl(key, other) ? 1 : 0;
   if (added > allowance || dropped > 0 || (count + allowance === 0 && page.borrowed === 0 && site.leadsOn(id)))
@@ -126,10 +130,8 @@ const combination: Rule = (page, site) =>
   site.parentCount(page.key) >= 2 && (page.key.includes('?') || itemCount(page, site) > 0) ? 'combination' : undefined;
 
 /** The plainest page that this one takes its title or text from and names in its URL, or else the one that it takes most from. */
-function originalOf(
-  { id, key, titleOwner, lender, borrowed, referrer }: Page,
-  { graph, roles }: SiteEvidence,
-): UrlId | undefined {
+function originalOf({ id, key, titleOwner, lender, borrowed, referrer }: Page, site: SiteEvidence): UrlId | undefined {
+  const { graph, roles } = site;
   const sources = [titleOwner, lender]
     .filter((one) => one !== NONE)
     .map((one) => (roles.originals.has(one) ? roles.originalOf(one) : one));
@@ -139,7 +141,7 @@ function originalOf(
     (one) =>
       one !== NONE &&
       one !== id &&
-      (sources.includes(one) || roles.of(one) === 'content') &&
+      (sources.includes(one) || (roles.of(one) === 'content' && site.titleAddition(id, one) !== 'words')) &&
       namesSamePage(key, graph.key(one)) &&
       complexity(one) < complexityOf(key),
   );
@@ -168,15 +170,19 @@ const view: Rule = (page, site) => {
   const isRetold = isSameTitle && !isPlain(key) && (extra >= 0 || borrowed > 0);
   if (isSibling || !(isRelated || isRetold) || details * (isSameTitle ? 3 : 10) > borrowed) return undefined;
 
-  const { added, dropped, count } = compareItems(id, original, site);
+  const { added, dropped, count, shared } = compareItems(id, original, site);
   const isNarrower =
     count > 0 && extendsUrl(key, other) && dropped > added && dropped >= count / 4 && count * 10 >= borrowed;
   const isSelection =
-    addition === 'words' || (addition === 'label' ? count > 0 && added + dropped > 0 && page.edits === 0 : isNarrower);
+    addition === 'words' || (addition === 'label' ? count + shared > 0 && added + dropped > 0 && page.edits === 0 : isNarrower);
   if (isSelection)
-    return page.isVouchedFor ? 'list' : addition === 'words' && !key.includes('?') ? undefined : ['view', original];
+    return page.isVouchedFor
+      ? 'list'
+      : addition === 'words' && (count === 0 || !key.includes('?'))
+        ? undefined
+        : ['view', original];
   if (page.teasers > borrowed) return undefined;
-  const isOtherList = borrowed === 0 && (count === 0 ? site.leadsOn(id) : added > 0 && !extendsUrl(key, other));
+  const isOtherList = borrowed === 0 && !addsHash(key, other) && (count === 0 ? site.leadsOn(id) : added > 0 && !extendsUrl(key, other));
   return isOtherList ? undefined : ['view', original];
 };
 
@@ -197,6 +203,7 @@ const ownDetails: Rule = (page, site) => {
   const isNewKind =
     referrer === NONE || (!site.haveSameTemplate(id, referrer) && !areNeighbours(key, site.graph.key(referrer)));
   if (page.details > 0 || (page.title === 'own' && (isVouchedFor || isNewKind || page.teasers > 0))) return 'content';
+  if (page.titleOwner === NONE && page.changes >= NEW_PHRASES) return 'content';
   // A hub that a person named, and a page that the server stores, are real though they have only links or a number.
   if (isVouchedFor && (isNewKind || page.teasers > 0) && isPlain(key)) return 'content';
   return site.isStored(id) && page.borrowed <= 2 && page.twin === NONE && site.parentCount(key) < 2

@@ -45,12 +45,12 @@ export class Templates {
     const segments = pathOf(key).split('/').length - 1;
     const last = parts.findLastIndex(([, value]) => value !== '');
     const hasQuery = parts.length > segments;
-    const hasNumber = patterns.some(([, pattern]) => pattern.includes('#'));
+    const hasNumber = patterns.some(([, pattern]) => /^[^*]*#/.test(pattern));
     const invented = parts.map(([before, value], index) => {
       const pattern = patterns[index]?.[1] ?? '';
       if (hasQuery && index < segments) return before + value;
-      if (pattern.includes('#') || /^\d+$/.test(value)) return before + farOff(value, variant);
-      const isName = hasQuery ? pattern === '*' : index === last && (pattern === '*' || !hasNumber);
+      if (/^[^*]*#/.test(pattern) || /^\d+$/.test(value)) return before + farOff(value, variant);
+      const isName = hasQuery ? pattern.includes('*') : index === last && (pattern.includes('*') || !hasNumber);
       return before + (isName ? value.replace(/^[^.]*/, nonsense(variant)) : value);
     });
     return asKey(invented.join(''));
@@ -66,7 +66,7 @@ export class Templates {
       const place = mix(shape, hashOf(template));
       const [all, alike] = [this.#count(place, step), this.#count(mix(place, hashOf(masked)), step)];
       const isCommon = alike >= LITERAL.anyway || (alike >= LITERAL.urls && alike >= all * LITERAL.share);
-      template += before + (isCommon || !/[a-z%]/i.test(masked) ? masked : '*');
+      template += before + (isCommon || !/[a-z%]/i.test(masked) ? masked : masked.replace(/[^#,]+/g, '*'));
     }
     return template;
   }

@@ -80,15 +80,23 @@ export const maskNumbers = (text: string): string =>
 /** Lower is plainer. A query counts once more than its parameters, and a hash counts double. */
 export function complexityOf(key: string): number {
   const parts = key.replace(INDEX_FILE, '').match(/[/?&;,](?![/?]|$)|%2C/g)?.length ?? 0;
-  return parts + Number(key.includes('?')) + 2 * (key.match(HASH)?.length ?? 0);
+  return parts + Number(key.includes('?')) + 2 * hashCount(key);
 }
 
 const capitals = (key: string): number => key.replace(/[^A-Z]/g, '').length;
+
+export const hashCount = (key: string): number => key.match(HASH)?.length ?? 0;
+
+/** Whether `key` may be the page at `base` as it was at some commit. */
+export const addsHash = (key: string, base: string): boolean =>
+  hashCount(key) > hashCount(base) &&
+  (namesSamePage(key, base)
+    ? hashCount(termsOf(key).at(-1) ?? '') === 0 || termsOf(key).length > termsOf(base).length
+    : areNeighbours(key, base) && termsOf(key).length === termsOf(base).length && termsOf(key).length > 2);
 
 /** Whether `key` is a plainer way to write the URL `other`. */
 export function isPlainerForm(key: string, other: string): boolean {
   const added = termsBeyond(other, key);
   if (added?.length === 0) return (key.length - other.length || capitals(key) - capitals(other)) < 0;
-  const dropsHash = (other.match(HASH)?.length ?? 0) > (key.match(HASH)?.length ?? 0) && namesSamePage(other, key);
-  return dropsHash || (added !== undefined && areNeighbours(key, other));
+  return addsHash(other, key) || (added !== undefined && areNeighbours(key, other));
 }
