@@ -45,6 +45,7 @@ export class Budget {
   /** The accounts of URLs that are held or queued. The first is the template's. */
   readonly #open = new Map<UrlId, Account[]>();
   readonly #heldAt = new Map<UrlId, Account>();
+  readonly #newlyHeld: UrlId[] = [];
 
   constructor(admit: (id: UrlId) => void) {
     this.#admit = admit;
@@ -80,6 +81,7 @@ export class Budget {
     else if (this.#heldAt.get(id) !== full) {
       this.#heldAt.set(id, full);
       full.held.push(id);
+      this.#newlyHeld.push(id);
     }
   }
 
@@ -106,12 +108,17 @@ export class Budget {
   /** A gap that was crossed once will be met again, so the credit then covers a wider one. */
   reward(accounts: Account[]): void {
     for (const account of accounts) {
-      account.credit = Math.min(MAX_CREDIT, Math.max(account.credit + COST.copy, STARTING_CREDIT + account.gap * 3));
+      account.credit = Math.min(MAX_CREDIT, Math.max(account.credit + COST.copy, STARTING_CREDIT, account.gap * 3));
       account.successes++;
       account.streak++;
       account.gap = account.samples = 0;
     }
     for (const account of accounts) this.#release(account);
+  }
+
+  /** The URLs that have been held since the last call, and still are. */
+  *newlyHeld(): Generator<UrlId> {
+    for (const id of this.#newlyHeld.splice(0)) if (this.#heldAt.has(id)) yield id;
   }
 
   /** Lets in a few of each account's held URLs: the newest, which lies deepest, and others evenly spread. */

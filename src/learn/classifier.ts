@@ -112,7 +112,9 @@ export class Classifier implements SiteEvidence {
     this.unsettled.set(id, Number(page.prose === 0 || page.edits > 0 || role !== 'content'));
     const isRepeat = role === 'copy' || role === 'view' || role === 'combination';
     const counts = (owner: UrlId, isProse: boolean): boolean =>
-      role === 'content' || page.figures > 0 || (isRepeat ? this.titles.at(owner) !== text && owner !== original && role !== 'combination' : !isProse);
+      role === 'content' ||
+      page.figures > 0 ||
+      (isRepeat ? this.titles.at(owner) !== text && owner !== original && role !== 'combination' : !isProse);
     if (isFirstTime) this.#index.countUses(id, blocks, counts);
     return page;
   }

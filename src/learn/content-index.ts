@@ -105,7 +105,10 @@ export class ContentIndex {
       if (block.bits & BLOCK.title) {
         result.titleOwner = this.#otherOwner(block.text, page) ?? NONE;
         if (owner === undefined && block.gist !== 0) result.title = isCommon ? 'first' : 'own';
-      } else if (block.bits & BLOCK.heading || (isCommon && (owner !== undefined || block.words < PROSE_WORDS || result.titleOwner !== NONE)))
+      } else if (
+        block.bits & BLOCK.heading ||
+        (isCommon && (owner !== undefined || block.words < PROSE_WORDS || result.titleOwner !== NONE))
+      )
         continue;
       else if (block.bits & BLOCK.image) {
         pictures.all++;

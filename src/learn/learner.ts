@@ -131,9 +131,11 @@ export class Learner {
     const accounts =
       this.#barren.get(id) ??
       (this.#leads.has(id) && this.#parts.graph.key(id).includes('?') ? [this.templateOf(id).account] : []);
-    const [template] = accounts;
+    const template = this.#currentTemplate(id)?.account;
     if (template && template.successes > 0 && template.credit > 0) return undefined;
-    return accounts.find((account) => account.credit === 0);
+    return [...accounts, ...(template && this.#barren.has(id) ? [template] : [])].find(
+      (account) => account.credit === 0,
+    );
   }
 
   /** Takes a URL that the rules allow. It is released at once, later or never. */
@@ -198,11 +200,20 @@ export class Learner {
       if (this.classifier.parentCount(key) < 2 && (await this.#invent(template)) === 'stored')
         this.budget.reward([account]);
     }
+    for (const id of this.budget.newlyHeld()) {
+      const account = this.#currentTemplate(id)?.account;
+      if (account?.successes && account.credit > 0) this.budget.offer(id, [account]);
+    }
     this.budget.sample();
   }
 
   finish(): Promise<void> {
     return review(this, this.#parts);
+  }
+
+  /** A URL that was seen early got a coarser template than its like have now. */
+  #currentTemplate(id: UrlId): Template | undefined {
+    return this.#byPattern.get(this.templates.of(this.#parts.graph.key(id)));
   }
 
   #haveSameTemplate(a: UrlId, b: UrlId): boolean {
@@ -235,12 +246,13 @@ export class Learner {
     let anchor = referrer;
     while (!roles.vouches(anchor)) anchor = graph.referrer(anchor);
     const base = anchor === NONE ? '' : graph.key(anchor);
-    const isAdrift =
-      !isVouchedFor &&
-      (isDated(key) || (this.#haveSameTemplate(id, referrer) && !turnsPage(key, from)));
+    const isAdrift = !isVouchedFor && (isDated(key) || (this.#haveSameTemplate(id, referrer) && !turnsPage(key, from)));
     if (isAdrift) this.#delays.set(id, 3);
     else if (hashCount(key) > 0 && account.streak < 4) this.#delays.set(id, 2);
     else if (extendsUrl(key, base) && !turnsPage(key, from)) this.#delays.set(id, 1);
+    // A calendar's days must not spend the credit that its months need.
+    if (isDated(key) && this.classifier.parentCount(key) < 2 && parametersOf(key).length <= 5)
+      return this.budget.offer(id, [account]);
     const inherited = new Set(parametersOf(base).map((one) => nameAndValue(one)[0]));
     const added = new Set(
       parametersOf(key)

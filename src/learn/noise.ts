@@ -24,10 +24,11 @@ export class Noise {
     const known = this.#wordings.size + this.#places.size;
     const [texts, wordings] = [textsOf(second, by), textsOf(second, 'wording')];
     let previous = 0;
-    for (const block = new BlockCursor(first); block.next(); previous = block.wording) {
+    for (const block = new BlockCursor(first); block.next(); previous = block.landmark) {
       if (texts.has(block[by]) || block.bits & BLOCK.title) continue;
       if (block.wording !== 0 && wordings.has(block.wording)) this.#wordings.add(block.wording);
-      else this.#places.add(mix(placeOf(block), previous ^ BEFORE)).add(mix(placeOf(block), block.nextWording ^ AFTER));
+      else
+        this.#places.add(mix(placeOf(block), previous ^ BEFORE)).add(mix(placeOf(block), block.nextLandmark ^ AFTER));
     }
     return this.#wordings.size + this.#places.size > known;
   }
@@ -37,11 +38,11 @@ export class Noise {
     if (this.#wordings.size + this.#places.size === 0) return blocks;
     const kept = new Int32Array(blocks.length);
     let [length, start, previous] = [0, 0, 0];
-    for (const block = new BlockCursor(blocks); block.next(); [start, previous] = [block.end, block.wording]) {
+    for (const block = new BlockCursor(blocks); block.next(); [start, previous] = [block.end, block.landmark]) {
       const isNoise =
         this.#wordings.has(block.wording) ||
         this.#places.has(mix(placeOf(block), previous ^ BEFORE)) ||
-        this.#places.has(mix(placeOf(block), block.nextWording ^ AFTER));
+        this.#places.has(mix(placeOf(block), block.nextLandmark ^ AFTER));
       if (isNoise && !(block.bits & BLOCK.title)) continue;
       kept.set(blocks.subarray(start, block.end), length);
       length += block.end - start;

@@ -28,6 +28,8 @@ export interface SiteEvidence {
   roles: Roles;
   /** The first page of the walk. What it has, such as a login box, every page may have. */
   home: UrlId;
+  /** The hash of each page's title. */
+  titles: { at(id: UrlId): number };
   /** How many of a page's links change by themselves. */
   linkNoise: number;
   haveSameTemplate(a: UrlId, b: UrlId): boolean;
@@ -54,8 +56,16 @@ type Result = Role | [Role, original: UrlId] | undefined;
 type Rule = (page: Page, site: SiteEvidence) => Result;
 
 /** How the pages that two lists link to differ, beyond what changes by itself. */
-function compareItems(page: UrlId, other: UrlId, { roles, linkNoise }: SiteEvidence) {
-  const [own, theirs] = [roles.itemsOf(page, other), roles.itemsOf(other, page)];
+function compareItems(page: UrlId, other: UrlId, site: SiteEvidence) {
+  const { graph, roles, titles, linkNoise } = site;
+  // A list's own further pages are not among its items.
+  const isPager = (id: UrlId): boolean =>
+    titles.at(id) === titles.at(other) &&
+    titles.at(id) !== titles.at(site.home) &&
+    extendsUrl(graph.key(id), graph.key(other));
+  const itemsOf = (list: UrlId, except: UrlId): Set<UrlId> =>
+    new Set([...roles.itemsOf(list, except)].filter((id) => !isPager(id)));
+  const [own, theirs] = [itemsOf(page, other), itemsOf(other, page)];
   const shared = [...own].filter((id) => theirs.has(id)).length;
   const beyondNoise = (count: number): number => Math.max(0, count - linkNoise);
   return {
@@ -174,7 +184,8 @@ const view: Rule = (page, site) => {
   const isNarrower =
     count > 0 && extendsUrl(key, other) && dropped > added && dropped >= count / 4 && count * 10 >= borrowed;
   const isSelection =
-    addition === 'words' || (addition === 'label' ? count + shared > 0 && added + dropped > 0 && page.edits === 0 : isNarrower);
+    addition === 'words' ||
+    (addition === 'label' ? count + shared > 0 && added + dropped > 0 && page.edits === 0 : isNarrower);
   if (isSelection)
     return page.isVouchedFor
       ? 'list'
@@ -182,7 +193,8 @@ const view: Rule = (page, site) => {
         ? undefined
         : ['view', original];
   if (page.teasers > borrowed) return undefined;
-  const isOtherList = borrowed === 0 && !addsHash(key, other) && (count === 0 ? site.leadsOn(id) : added > 0 && !extendsUrl(key, other));
+  const isOtherList =
+    borrowed === 0 && !addsHash(key, other) && (count === 0 ? site.leadsOn(id) : added > 0 && !extendsUrl(key, other));
   return isOtherList ? undefined : ['view', original];
 };
 

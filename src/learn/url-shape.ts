@@ -62,7 +62,13 @@ export function namesSamePage(key: string, base: string): boolean {
 /** Whether `key` differs from `before` only by a page number or an offset. */
 export function turnsPage(key: string, before: string): boolean {
   const added = termsBeyond(key, before);
-  if (added) return added.length <= 2 && /\d/.test(added.at(-1) ?? '') && areNeighbours(key, before);
+  if (added)
+    return (
+      !/(,|%2C)\d+(&|$)/.test(key.slice(pathOf(key).length)) &&
+      added.length <= 2 &&
+      /\d/.test(added.at(-1) ?? '') &&
+      areNeighbours(key, before)
+    );
   const [parts, others] = [key.split(/(\d+)/), before.split(/(\d+)/)];
   const changed = parts.filter((part, index) => part !== others[index]);
   return parts.length === others.length && changed.length === 1 && /^\d+$/.test(changed[0] as string);

@@ -29,6 +29,7 @@ export const BLOCK = {
   figures: 16,
 } as const;
 
+const NAME = BLOCK.title | BLOCK.heading;
 const MAX_WORDS = 0xfff;
 
 export const headerOf = (bits: number, words: number, shingles: number): number =>
@@ -51,9 +52,14 @@ export class BlockCursor {
     this.#blocks = blocks;
   }
 
-  /** The wording of the block that follows, or 0. */
-  get nextWording(): number {
-    return this.end < this.#blocks.length ? (this.#blocks[this.end + FIELD.wording] as number) : 0;
+  /** What a neighbouring block is recognised by on any page: its wording, unless that is the page's own name. */
+  get landmark(): number {
+    return this.bits & NAME ? 1 : this.wording;
+  }
+
+  get nextLandmark(): number {
+    if (this.end >= this.#blocks.length) return 0;
+    return (this.#blocks[this.end] as number) & NAME ? 1 : (this.#blocks[this.end + FIELD.wording] as number);
   }
 
   next(): boolean {
