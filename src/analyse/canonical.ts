@@ -24,8 +24,8 @@ export class Canonicals {
     for (const id of graph.where((id) => this.#named(id) !== NONE && this.#differs(id, this.#named(id)))) {
       const namers = this.#namers.get(this.#named(id)) ?? { pages: 0, titles: new Set() };
       namers.pages++;
-      walk.learner.classifier.titleAddition(id, this.#named(id));
-      if (namers.titles.size < MANY_PAGES) namers.titles.add(walk.learner.classifier.titleWordings.at(id));
+      walk.learner.classifier.titles.addition(id, this.#named(id));
+      if (namers.titles.size < MANY_PAGES) namers.titles.add(walk.learner.classifier.titles.wordings.at(id));
       this.#namers.set(this.#named(id), namers);
     }
   }
@@ -68,7 +68,7 @@ export class Canonicals {
     return (
       isOnSite(this.#crawled.graph.key(target)) &&
       roles.of(page) === 'content' &&
-      (hasProse || titles.at(page) !== titles.at(target))
+      (hasProse || !titles.areSame(page, target))
     );
   }
 
@@ -80,7 +80,7 @@ export class Canonicals {
     if (!this.#isHome(target) || this.#isHome(page))
       return (namers?.titles.size ?? 0) >= MANY_PAGES ? 'many unrelated pages name it' : undefined;
     // A title that is the home page's, perhaps with a label that other variants have too, is one of its variants.
-    const addition = walk.learner.classifier.titleAddition(page, target);
+    const addition = walk.learner.classifier.titles.addition(page, target);
     const isVariant =
       addition === 'label' || (addition === 'nothing' && stemOf(graph.key(page)) === stemOf(graph.key(target)));
     return isVariant && (namers?.pages ?? 0) < MANY_PAGES ? undefined : 'it sends different content to the home page';

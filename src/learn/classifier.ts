@@ -8,12 +8,12 @@ import type { UrlKey } from '../url/key.js';
 import { parametersOf } from '../url/parameters.js';
 import { ContentIndex } from './content-index.js';
 import { isLike, type MissingPage } from './missing-pages.js';
-import { type Noise, titleOf } from './noise.js';
-import { classify, type Page, type SiteEvidence } from './role-rules.js';
+import type { Noise } from './noise.js';
 import { type Role, Roles } from './roles.js';
-import { isPlainerForm, termsOf } from './url-shape.js';
-
-const MANY = -2;
+import { ROLE_RULES } from './rules/index.js';
+import type { Page, RoleRule, SiteEvidence } from './rules/rule.js';
+import { Titles } from './titles.js';
+import { isPlainerForm, termsOf, turnsPage } from './url-shape.js';
 
 export interface ClassifierParts extends Pick<SiteEvidence, 'haveSameTemplate' | 'isStored' | 'leadsOn'> {
   graph: LinkGraph;
@@ -32,16 +32,13 @@ export class Classifier implements SiteEvidence {
   readonly missingPages: MissingPage[] = [];
   /** Pages whose role may change: they had no prose, or a plainer page has taken some of it. */
   readonly unsettled = new Integers();
-  readonly titles = new Integers();
+  readonly titles = new Titles();
   readonly haveSameTemplate;
   readonly isStored;
   readonly leadsOn;
   home = NONE;
   readonly #parts: ClassifierParts;
   readonly #index: ContentIndex;
-  readonly titleWordings = new Integers();
-  /** For each addition to a title, the page whose title it was added to, or MANY. */
-  readonly #titleAdditions = new Map<number, number>();
   /** The terms of every URL that extends the URL of a page that links to it. */
   readonly #extensions = new Set<number>();
   #claims = new Map<number, boolean>();
@@ -74,14 +71,6 @@ export class Classifier implements SiteEvidence {
     return [...parents].filter((parent) => this.#extensions.has(parent)).length;
   }
 
-  titleAddition(page: UrlId, original: UrlId): 'nothing' | 'label' | 'words' {
-    const addition = (this.titleWordings.at(page) - this.titleWordings.at(original)) | 0;
-    if (addition === 0) return this.titles.at(page) === this.titles.at(original) ? 'nothing' : 'label';
-    const earlier = this.#titleAdditions.get(addition) ?? original;
-    this.#titleAdditions.set(addition, earlier === original ? original : MANY);
-    return earlier === original ? 'words' : 'label';
-  }
-
   /** Whether a page that no walk took has anything that the site's pages have not. */
   hasOwnContent(id: UrlId, { blocks }: FetchRecord): boolean {
     const own = blocks && this.#index.ownership(id, this.#parts.noise.removeFrom(blocks), true);
@@ -94,10 +83,8 @@ export class Classifier implements SiteEvidence {
     if (this.home === NONE) this.home = id;
     if (!record.blocks) return void this.#assign(id, 'content');
     const blocks = this.#parts.noise.removeFrom(record.blocks);
-    const { text, wording } = titleOf(blocks);
     const isFirstTime = roles.of(id) === undefined;
-    this.titles.set(id, text);
-    this.titleWordings.set(id, wording);
+    this.titles.set(id, blocks);
     if (this.#claims.size > 0) this.#claims = new Map();
     this.#index.add(id, blocks);
 
@@ -113,14 +100,28 @@ export class Classifier implements SiteEvidence {
     const isRepeat = role === 'copy' || role === 'view' || role === 'combination';
     const counts = (owner: UrlId, isProse: boolean): boolean =>
       role === 'content' ||
-      page.figures > 0 ||
-      (isRepeat ? this.titles.at(owner) !== text && owner !== original && role !== 'combination' : !isProse);
+      page.figures + page.prose > 0 ||
+      (isRepeat ? !this.titles.areSame(id, owner) && owner !== original && role !== 'combination' : !isProse);
+    const isRetitled = page.prose > 0 && page.titleOwner !== NONE && role === 'content';
+    if (
+      isFirstTime &&
+      isRetitled &&
+      !(
+        referrer !== this.home &&
+        referrer !== NONE &&
+        this.titles.areSame(id, referrer) &&
+        turnsPage(page.key, graph.key(referrer))
+      )
+    )
+      this.titles.countRepeat(id);
     if (isFirstTime) this.#index.countUses(id, blocks, counts);
     return page;
   }
 
   #roleOf(page: Page, record: FetchRecord): [Role, UrlId] {
-    const [role, original] = classify(page, this);
+    let found: ReturnType<RoleRule>;
+    for (const rule of ROLE_RULES) found ??= rule(page, this);
+    const [role, original] = typeof found === 'object' ? found : [found ?? 'thin', NONE];
     if (page.id === this.home) return role === 'copy' ? [role, original] : ['content', NONE];
     if (this.#isMissing(page, record) && original !== this.home) return ['missing', NONE];
     const isOverruled = role !== 'copy' && role !== 'content' && this.#parts.isExempt(page.key);
@@ -179,7 +180,7 @@ export class Classifier implements SiteEvidence {
     const { graph } = this;
     const { policy } = this.#parts;
     const namesAnother = graph.target(id) !== NONE && graph.target(id) !== id && policy.obeys('canonical');
-    if (graph.isOrphan(id)) return 0;
+    if (graph.isOrphan(id) || this.roles.of(id) === 'view') return 0;
     return graph.hasFlag(id, policy.noindex) || namesAnother || policy.omitting(graph.key(id)) !== undefined ? 1 : 2;
   }
 }

@@ -28,6 +28,10 @@ export interface Ownership {
   edits: number;
   /** How many runs of words in those blocks are new. */
   changes: number;
+  /** Whether it has a table of small numbers that no other page has. */
+  hasTable: boolean;
+  /** How many pictures it has of its own. They count as prose too. */
+  pictures: number;
   /** `own` says what no other title does, beyond echoing the URL. `first` was the first of many titles that are alike. */
   title: 'own' | 'first' | 'other';
   /** The page that owns its exact title, the one that it borrows most from, and one with all the same blocks. */
@@ -88,6 +92,7 @@ export class ContentIndex {
       details: 0,
       teasers: 0,
       figures: 0,
+      hasTable: false,
       edits: 0,
       changes: 0,
       title: 'other' as Ownership['title'],
@@ -105,7 +110,8 @@ export class ContentIndex {
       if (block.bits & BLOCK.title) {
         result.titleOwner = this.#otherOwner(block.text, page) ?? NONE;
         if (owner === undefined && block.gist !== 0) result.title = isCommon ? 'first' : 'own';
-      } else if (
+      } else if (block.bits & BLOCK.table) result.hasTable = owner === undefined;
+      else if (
         block.bits & BLOCK.heading ||
         (isCommon && (owner !== undefined || block.words < PROSE_WORDS || result.titleOwner !== NONE))
       )
@@ -117,11 +123,12 @@ export class ContentIndex {
       } else if (owner !== undefined) lend(owner, block.words);
       else if (block.gist !== 0) this.#weighNewBlock(page, blocks, block, result, lend);
     }
-    result.prose += (pictures.unlinked + (pictures.all <= MAX_OWN_PICTURES ? pictures.own : 0)) * PROSE_WORDS;
+    const ownPictures = pictures.unlinked + (pictures.all <= MAX_OWN_PICTURES ? pictures.own : 0);
+    result.prose += ownPictures * PROSE_WORDS;
     let [lender, borrowed] = [NONE, 0];
     for (const [owner, words] of loans) if (words > borrowed) [lender, borrowed] = [owner, words];
     const twin = result.prose > 0 ? NONE : (this.#otherOwner(signatureOf(blocks), page) ?? NONE);
-    return { ...result, lender, borrowed, twin };
+    return { ...result, pictures: ownPictures, lender, borrowed, twin };
   }
 
   /** A block that no other page has may still be an excerpt or an edit of one that another page has. */

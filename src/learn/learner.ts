@@ -11,7 +11,7 @@ import { probeMissingPage } from './missing-pages.js';
 import { Noise } from './noise.js';
 import { review } from './review.js';
 import { Revisits } from './revisits.js';
-import type { Page } from './role-rules.js';
+import type { Page } from './rules/rule.js';
 import { nonsense, Templates } from './templates.js';
 import type { Tokens } from './tokens.js';
 import {
@@ -300,9 +300,10 @@ export class Learner {
       return isTemporary(graph.status(id)) && graph.has(graph.target(id)) ? COST.copy : COST.doubtful;
     if (kind !== 'page') return graph.key(id).includes('?') ? COST.copy : COST.doubtful;
     const role = roles.of(id);
+    if (role === 'empty') return graph.hasFlag(id, policy.noindex) ? COST.doubtful : COST.empty;
     if (graph.hasFlag(id, policy.noindex) && graph.key(id).includes('?')) return COST.copy;
     if (role === 'list' || role === 'pagination') return roles.vouchers(id) > 0 ? COST.free : COST.empty;
-    if (role === 'empty' || role === 'missing') return COST.empty;
+    if (role === 'missing') return COST.empty;
     // Pages of one template that are all the same are its way of showing nothing.
     const isBlank =
       role === 'thin' || (role === 'copy' && this.#haveSameTemplate(id, roles.originals.get(id) as UrlId));

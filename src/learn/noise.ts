@@ -60,9 +60,3 @@ export class Noise {
     }
   }
 }
-
-/** The hashes of a page's title, or 0. */
-export function titleOf(blocks: Blocks): { text: number; wording: number } {
-  for (const block = new BlockCursor(blocks); block.next(); ) if (block.bits & BLOCK.title) return block;
-  return { text: 0, wording: 0 };
-}

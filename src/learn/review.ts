@@ -5,16 +5,19 @@ import { type FetchRecord, NONE, type UrlId } from '../store/fetch-record.js';
 import type { LinkGraph } from '../store/link-graph.js';
 import { folderOf } from '../url/key.js';
 import { pathOf } from '../url/parameters.js';
+import type { Account } from './budget.js';
 import type { Classifier } from './classifier.js';
 import type { Experiments, Records } from './experiments.js';
 import { isLike, probeMissingPage } from './missing-pages.js';
 import type { Noise } from './noise.js';
 import type { Revisits } from './revisits.js';
 import type { Templates } from './templates.js';
-import { complexityOf, isPlain } from './url-shape.js';
+import { complexityOf, isPlain, namesSamePage, stemOf } from './url-shape.js';
 
 /** A script's not-found page is looked for in this many templates. */
 const MAX_PROBES = 12;
+/** A template is where a site keeps its pages when it has this many, and they are this share of its URLs. */
+const PRODUCTIVE = { pages: 8, share: 0.9 };
 
 interface Learnt {
   classifier: Classifier;
@@ -22,6 +25,7 @@ interface Learnt {
   templates: Templates;
   experiments: Experiments;
   revisits: Revisits;
+  templateOf(id: UrlId): { account: Account };
 }
 
 interface Site {
@@ -52,10 +56,14 @@ export async function review(learnt: Learnt, site: Site): Promise<void> {
   // Which links are a list's items depends on the roles that were just corrected.
   await reclassify([
     ...graph.where(
-      (id) => graph.kind(id) === 'page' && (roles.of(id) !== 'content' || suspects.includes(classifier.titles.at(id))),
+      (id) =>
+        graph.kind(id) === 'page' && (roles.of(id) !== 'content' || suspects.includes(classifier.titles.texts.at(id))),
     ),
   ]);
-  chooseOriginals(classifier);
+  chooseOriginals(classifier, (id) => {
+    const { successes, fetched } = learnt.templateOf(id).account;
+    return successes >= PRODUCTIVE.pages && successes >= fetched * PRODUCTIVE.share;
+  });
 }
 
 /** The URL that was linked, of those that redirect to a page. */
@@ -73,7 +81,8 @@ async function findMissingPages(
   { classifier, templates, experiments, noise }: Learnt,
   { graph, source }: Site,
 ): Promise<number[]> {
-  const { roles, titles } = classifier;
+  const { roles } = classifier;
+  const titles = classifier.titles.texts;
   const landingOf = (id: UrlId): UrlId => graph.landing(id).id;
   const pages = graph.where((id) => graph.kind(id) === 'page' && roles.of(id) !== 'missing');
   const doubtful = new Set(
@@ -127,7 +136,7 @@ async function findMissingPages(
   return found;
 }
 
-function chooseOriginals({ graph, roles, home }: Classifier): void {
+function chooseOriginals({ graph, roles, home }: Classifier, isProductive: (id: UrlId) => boolean): void {
   const pages = [...graph.where((id) => graph.kind(id) === 'page' && id !== home)];
   // A server that builds every page as it builds a missing one has no other pages to give.
   const linked = pages.filter((id) => !graph.isOrphan(id) && roles.originals.get(id) !== home);
@@ -142,7 +151,15 @@ function chooseOriginals({ graph, roles, home }: Classifier): void {
       roles.vouchers(id) > roles.vouchers(original) + 1 &&
       complexityOf(key) <= complexityOf(other) &&
       key.length <= other.length;
-    if (roles.of(id) === 'copy' && roles.of(original) === 'content' && isBetter) {
+    // And a name such as /latest moves on, while the page's URL among its like stays.
+    const isLasting =
+      isPlain(other) &&
+      !isPlain(key) &&
+      !key.includes('?') &&
+      isProductive(id) &&
+      stemOf(key) !== stemOf(other) &&
+      !namesSamePage(key, other);
+    if (roles.of(id) === 'copy' && roles.of(original) === 'content' && (isBetter || isLasting)) {
       roles.set(id, 'content');
       roles.set(original, 'copy', id);
     }

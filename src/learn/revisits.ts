@@ -3,7 +3,8 @@ import type { LinkGraph } from '../store/link-graph.js';
 import { isOnSite, type UrlKey } from '../url/key.js';
 import { pathOf } from '../url/parameters.js';
 import type { Experiments } from './experiments.js';
-import { type Noise, titleOf } from './noise.js';
+import type { Noise } from './noise.js';
+import { titleOf } from './titles.js';
 import { isOpaque, isSessionSlot, type Slot, slotsOf, type Tokens } from './tokens.js';
 
 /** Every commit or order may have an id that looks like a token, so only so many slots are examined. */

@@ -91,7 +91,8 @@ export function complexityOf(key: string): number {
 
 const capitals = (key: string): number => key.replace(/[^A-Z]/g, '').length;
 
-export const hashCount = (key: string): number => key.match(HASH)?.length ?? 0;
+export const hashesOf = (key: string): string[] => key.match(HASH) ?? [];
+export const hashCount = (key: string): number => hashesOf(key).length;
 
 /** Whether `key` may be the page at `base` as it was at some commit. */
 export const addsHash = (key: string, base: string): boolean =>

@@ -27,6 +27,8 @@ export const BLOCK = {
   teaser: 8,
   /** Its gist has a number. */
   figures: 16,
+  /** It is no text, but stands for all the small numbers on the page that do not count up as a calendar's days do. */
+  table: 32,
 } as const;
 
 const NAME = BLOCK.title | BLOCK.heading;

@@ -106,7 +106,7 @@ export class PageText implements WordListener {
     this.content?.endBlock();
     this.#endBlock();
     if (this.#figureCount >= MIN_FIGURES)
-      this.#write(headerOf(0, 0, 0), FIGURES_PLACE, this.#figures, FIGURES_PLACE, this.#figures);
+      this.#write(headerOf(BLOCK.table, 0, 0), FIGURES_PLACE, this.#figures, FIGURES_PLACE, this.#figures);
     return output.slice(0, this.#used);
   }
 

@@ -1,0 +1,22 @@
+import { NONE } from '../../store/fetch-record.js';
+import { parametersOf, pathOf } from '../../url/parameters.js';
+import { isDated } from '../url-shape.js';
+import { itemCount, type RoleRule } from './rule.js';
+
+/** A selection within a selection: two filters, a sorted filter, or a search that another search suggests. */
+export const combination: RoleRule = (page, site) => {
+  const { id, key, referrer } = page;
+  if (page.changes > 0 && page.titleOwner === NONE) return undefined;
+  const hasQuery = key.includes('?');
+  if (site.parentCount(key) >= 2 && !isDated(key) && (hasQuery || itemCount(id, site) > 0)) return 'combination';
+  if (!hasQuery || referrer === NONE || page.isVouchedFor || page.details > 0 || page.title === 'own' || isDated(key))
+    return undefined;
+  const from = site.graph.key(referrer);
+  const role = site.roles.of(referrer);
+  const followsSelection =
+    from.includes('?') && pathOf(from) === pathOf(key) && role !== 'content' && role !== 'pagination';
+  if (!followsSelection || site.isStored(id)) return undefined;
+  // Fixed places for filters, or a search, keep the template. A hierarchy goes on to another.
+  const isSideways = site.haveSameTemplate(id, referrer) || parametersOf(key).length === parametersOf(from).length;
+  return isSideways && role !== 'thin' && (itemCount(id, site) > 0 || !site.leadsOn(id)) ? 'combination' : undefined;
+};

@@ -1,0 +1,18 @@
+import { isDated } from '../url-shape.js';
+import type { RoleRule } from './rule.js';
+
+/** With this many words of its own, a day has something on it. */
+const EVENT_WORDS = 3;
+
+/** Any date can be asked for, and the name of a date is no content. */
+export const dated: RoleRule = (page, site) => {
+  const { id, key, details, isVouchedFor, title, referrer } = page;
+  const endsInName = /\d\D*[a-z]{2}[^?\d]*$/i.test(key.replace(/\.\w+$/, '')) && !key.includes('?');
+  if (!isDated(key) || (title === 'own' && endsInName)) return undefined;
+  const isEntrance = isVouchedFor && !site.haveSameTemplate(id, referrer);
+  if (details >= EVENT_WORDS || page.hasTable || (isEntrance && details > 0)) return 'content';
+  const items = [...site.roles.itemsOf(id)];
+  const isOnlyWay = items.some((item) => site.graph.referrer(item) === id && site.roles.vouchers(item) === 0);
+  const isShown = isVouchedFor && (items.length > site.linkNoise || (isEntrance && title !== 'other'));
+  return isOnlyWay || isShown ? 'list' : 'empty';
+};

@@ -1,0 +1,78 @@
+import { NONE, type UrlId } from '../../store/fetch-record.js';
+import { addsHash, complexityOf, extendsUrl, hashCount, isPlain, namesSamePage, stemOf } from '../url-shape.js';
+import { compareItems, type Page, type RoleRule, type SiteEvidence } from './rule.js';
+
+/** Fewer borrowed words than this are a coincidence. */
+const BORROWED_WORDS = 3;
+const MAX_STEPS_BACK = 4;
+
+/** The page that this one would be a view of: the plainest that it names and takes its title or text from. */
+function originalOf(
+  { id, key, titleOwner, lender, borrowed, referrer }: Page,
+  { graph, roles, titles }: SiteEvidence,
+): UrlId | undefined {
+  const sources = [titleOwner, lender]
+    .filter((one) => one !== NONE)
+    .map((one) => (roles.originals.has(one) ? roles.originalOf(one) : one));
+  const trail: UrlId[] = [];
+  for (let step = referrer; step !== NONE && trail.length < MAX_STEPS_BACK; step = graph.referrer(step))
+    trail.push(step);
+  // A diff takes its text from other revisions, but its title from the page that the walk came from.
+  const ancestors = trail.filter(
+    (one) =>
+      roles.of(one) === 'content' &&
+      (borrowed >= BORROWED_WORDS || !isPlain(key)) &&
+      titles.addition(id, one) !== 'words',
+  );
+  const complexity = (one: UrlId): number => complexityOf(graph.key(one));
+  const named = [...sources, ...ancestors].filter(
+    (one) => namesSamePage(key, graph.key(one)) && complexity(one) < complexityOf(key),
+  );
+  const plainest = named.includes(titleOwner) ? titleOwner : named.sort((a, b) => complexity(a) - complexity(b))[0];
+  const original = plainest ?? sources.at(borrowed >= BORROWED_WORDS ? -1 : 0);
+  return original === id ? undefined : original;
+}
+
+/** Whether the URLs and titles allow that one page is a view of the other. Two items of one template never are. */
+function mayBeView({ id, key, borrowed }: Page, original: UrlId, site: SiteEvidence): boolean {
+  const other = site.graph.key(original);
+  const isSameTitle = site.titles.areSame(id, original);
+  const extra = complexityOf(key) - complexityOf(other);
+  const isNamed = namesSamePage(key, other);
+  if (!key.includes('?') && extra >= 0 && (stemOf(key) === stemOf(other) || (isSameTitle && isNamed))) return true;
+  if (extra === 0 && site.haveSameTemplate(id, original)) return false;
+  return (isNamed && extra >= 0) || (isSameTitle && !isPlain(key) && (extra >= 0 || borrowed > 0));
+}
+
+/** A page that shows another page sorted, printed, in part or as it once was. A selection of its items is a list. */
+export const view: RoleRule = (page, site) => {
+  const { id, key, borrowed } = page;
+  const original = originalOf(page, site);
+  if (original === undefined || !mayBeView(page, original, site)) return undefined;
+  const addition = site.titles.addition(id, original);
+  if (
+    page.details * (addition === 'nothing' ? 3 : 10) > borrowed ||
+    page.teasers > borrowed + (addition === 'nothing' && !site.titles.isSiteWide(id) ? page.teasers : 0)
+  )
+    return undefined;
+
+  const other = site.graph.key(original);
+  const { added, dropped, count, shared } = compareItems(id, original, site);
+  const isHashed = hashCount(key) > hashCount(other);
+  const isNarrower =
+    count > 0 && extendsUrl(key, other) && added === 0 && dropped >= count / 4 && dropped > 0 && count * 10 >= borrowed;
+  const isLabelled = addition === 'label' && count + shared > 0 && added + dropped > 0 && page.edits === 0;
+  if (!isHashed && (addition === 'words' || isLabelled || (addition === 'nothing' && isNarrower))) {
+    if (page.isVouchedFor) return 'list';
+    if (count === 0 || !key.includes('?')) return undefined;
+  }
+  if (isHashed && addition === 'words') return undefined;
+  // Under a title that says nothing, other links make another page.
+  const hasOtherLinks = count === 0 ? site.leadsOn(id) : added > 0 && (!extendsUrl(key, other) || shared === 0);
+  const isOtherList =
+    borrowed === 0 &&
+    hasOtherLinks &&
+    !addsHash(key, other) &&
+    (site.titles.isSiteWide(id) || addition !== 'nothing' || site.leadsOn(id));
+  return isOtherList ? undefined : ['view', original];
+};
