@@ -70,10 +70,10 @@ export class Budget {
   }
 
   /** Admits or holds a URL. With no accounts it is free. A held URL may be offered again with others. */
-  offer(id: UrlId, accounts: Account[]): void {
+  offer(id: UrlId, accounts: Account[], isTrial = false): void {
     const [template] = accounts;
     // A template that has proved itself answers for its URLs alone.
-    const isProven = template !== undefined && template.successes > 0 && template.credit > 0;
+    const isProven = template !== undefined && (isTrial || template.successes > 0) && template.credit > 0;
     const full = (isProven ? [template] : accounts).findLast((account) => !account.hasRoom);
     if (template) this.#open.set(id, accounts);
     else this.#open.delete(id);

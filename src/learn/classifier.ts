@@ -13,7 +13,7 @@ import { type Role, Roles } from './roles.js';
 import { ROLE_RULES } from './rules/index.js';
 import type { Page, RoleRule, SiteEvidence } from './rules/rule.js';
 import { Titles } from './titles.js';
-import { isPlainerForm, termsOf, turnsPage } from './url-shape.js';
+import { extendsUrl, isPlain, isPlainerForm, termsOf, turnsPage } from './url-shape.js';
 
 export interface ClassifierParts extends Pick<SiteEvidence, 'haveSameTemplate' | 'isStored' | 'leadsOn'> {
   graph: LinkGraph;
@@ -41,6 +41,8 @@ export class Classifier implements SiteEvidence {
   readonly #index: ContentIndex;
   /** The terms of every URL that extends the URL of a page that links to it. */
   readonly #extensions = new Set<number>();
+  /** Views with text that no real page has shown yet, as a print of a whole thread has. */
+  readonly #hoarders = new Set<UrlId>();
   #claims = new Map<number, boolean>();
 
   constructor(parts: ClassifierParts) {
@@ -91,28 +93,21 @@ export class Classifier implements SiteEvidence {
     let referrer = graph.referrer(id);
     const isRedirectedTo = graph.kind(referrer) === 'redirect';
     while (graph.kind(referrer) === 'redirect') referrer = graph.referrer(referrer);
-    const ownership = this.#index.ownership(id, blocks, !graph.hasFlag(id, FLAG.passwordField));
+    // A file or a page that a person named is no revision of another, so its first prose settles it.
+    const isQuick = (graph.modified(id) > 0 || isPlain(graph.key(id))) && !graph.hasFlag(id, FLAG.passwordField);
+    const ownership = this.#index.ownership(id, blocks, isQuick);
     const isVouchedFor = referrer === NONE || roles.vouchers(id) > 0;
     const page: Page = { id, key: graph.key(id), referrer, isRedirectedTo, isVouchedFor, ...ownership };
     const [role, original] = this.#roleOf(page, record);
     this.#assign(id, role, original, referrer);
     this.unsettled.set(id, Number(page.prose === 0 || page.edits > 0 || role !== 'content'));
+    if (role === 'view' && page.prose > 0) this.#hoarders.add(id);
     const isRepeat = role === 'copy' || role === 'view' || role === 'combination';
     const counts = (owner: UrlId, isProse: boolean): boolean =>
       role === 'content' ||
       page.figures + page.prose > 0 ||
       (isRepeat ? !this.titles.areSame(id, owner) && owner !== original && role !== 'combination' : !isProse);
-    const isRetitled = page.prose > 0 && page.titleOwner !== NONE && role === 'content';
-    if (
-      isFirstTime &&
-      isRetitled &&
-      !(
-        referrer !== this.home &&
-        referrer !== NONE &&
-        this.titles.areSame(id, referrer) &&
-        turnsPage(page.key, graph.key(referrer))
-      )
-    )
+    if (isFirstTime && role === 'content' && page.prose > 0 && page.titleOwner !== NONE && !this.#continues(id))
       this.titles.countRepeat(id);
     if (isFirstTime) this.#index.countUses(id, blocks, counts);
     return page;
@@ -163,11 +158,32 @@ export class Classifier implements SiteEvidence {
     return graph.hasFlag(id, noindex) && !graph.hasFlag(this.home, noindex) && parametersOf(graph.key(id)).length > 0;
   }
 
+  /** Whether a page is the next of the one that links to it, under the same title. */
+  #continues(id: UrlId): boolean {
+    const { graph } = this;
+    const referrer = graph.referrer(id);
+    return (
+      referrer !== NONE &&
+      referrer !== this.home &&
+      this.titles.areSame(id, referrer) &&
+      turnsPage(graph.key(id), graph.key(referrer))
+    );
+  }
+
   #outranks(page: UrlId, owner: UrlId): boolean {
     const pair = page * 2 ** 26 + owner;
     let outranks = this.#claims.get(pair);
     if (outranks === undefined) {
-      const difference = this.#standing(page) - this.#standing(owner);
+      const difference =
+        this.#standing(page) - this.#standing(owner) ||
+        (this.titles.areSame(page, owner) &&
+        !this.titles.isSiteWide(page) &&
+        this.#continues(page) &&
+        !this.#continues(owner) &&
+        owner !== this.graph.referrer(page) &&
+        !extendsUrl(this.graph.key(page), this.graph.key(owner))
+          ? 1
+          : 0);
       const [key, other] = [this.graph.key(page), this.graph.key(owner)];
       outranks = difference > 0 || (difference === 0 && key.length <= other.length + 40 && isPlainerForm(key, other));
       this.#claims.set(pair, outranks);
@@ -180,7 +196,7 @@ export class Classifier implements SiteEvidence {
     const { graph } = this;
     const { policy } = this.#parts;
     const namesAnother = graph.target(id) !== NONE && graph.target(id) !== id && policy.obeys('canonical');
-    if (graph.isOrphan(id) || this.roles.of(id) === 'view') return 0;
+    if (graph.isOrphan(id) || this.#hoarders.has(id)) return 0;
     return graph.hasFlag(id, policy.noindex) || namesAnother || policy.omitting(graph.key(id)) !== undefined ? 1 : 2;
   }
 }

@@ -39,6 +39,8 @@ export interface Ownership {
   lender: UrlId;
   twin: UrlId;
   borrowed: number;
+  /** Whether it shows any text of the page that owns its title. */
+  sharesText: boolean;
 }
 
 /** Says whether a later page has a better claim to some text than its owner has. */
@@ -93,6 +95,7 @@ export class ContentIndex {
       teasers: 0,
       figures: 0,
       hasTable: false,
+      sharesText: false,
       edits: 0,
       changes: 0,
       title: 'other' as Ownership['title'],
@@ -107,6 +110,7 @@ export class ContentIndex {
     ) {
       const owner = this.#otherOwner(block.text, page) ?? this.#otherOwner(block.gist, page);
       const isCommon = this.#isCommon(block.text) || this.#isCommon(block.gist);
+      if (owner === result.titleOwner && !(block.bits & (BLOCK.title | BLOCK.heading))) result.sharesText = true;
       if (block.bits & BLOCK.title) {
         result.titleOwner = this.#otherOwner(block.text, page) ?? NONE;
         if (owner === undefined && block.gist !== 0) result.title = isCommon ? 'first' : 'own';

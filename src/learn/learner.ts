@@ -25,8 +25,10 @@ import {
   turnsPage,
 } from './url-shape.js';
 
-/** A URL that this many real pages link to is part of the site's navigation, and is always fetched. */
-const MENU_LINKS = 3;
+/** A URL that this share of the real pages link to is always fetched. */
+const MENU_SHARE = 1 / 8;
+/** A template that a real page links to gets this many tries, whatever its script and parameters have brought. */
+const FIRST_TRIES = 2;
 /** A template with this many pages is tested for being made up as it is asked for. */
 const SUSPICIOUS_SIZE = 256;
 /** After this many revisits that taught nothing, only large templates get one. */
@@ -131,7 +133,7 @@ export class Learner {
     const accounts =
       this.#barren.get(id) ??
       (this.#leads.has(id) && this.#parts.graph.key(id).includes('?') ? [this.templateOf(id).account] : []);
-    const template = this.#currentTemplate(id)?.account;
+    const template = this.currentTemplate(id)?.account;
     if (template && template.successes > 0 && template.credit > 0) return undefined;
     return [...accounts, ...(template && this.#barren.has(id) ? [template] : [])].find(
       (account) => account.credit === 0,
@@ -147,7 +149,7 @@ export class Learner {
   relink(id: UrlId, referrer: UrlId): void {
     const { roles } = this.classifier;
     const vouchers = roles.vouchers(id);
-    if (referrer !== NONE && roles.vouches(referrer) && (vouchers === 1 || vouchers === MENU_LINKS))
+    if (referrer !== NONE && roles.vouches(referrer) && (vouchers === 1 || roles.isInMenu(id, MENU_SHARE)))
       this.#offer(id, referrer);
   }
 
@@ -201,7 +203,7 @@ export class Learner {
         this.budget.reward([account]);
     }
     for (const id of this.budget.newlyHeld()) {
-      const account = this.#currentTemplate(id)?.account;
+      const account = this.currentTemplate(id)?.account;
       if (account?.successes && account.credit > 0) this.budget.offer(id, [account]);
     }
     this.budget.sample();
@@ -212,7 +214,7 @@ export class Learner {
   }
 
   /** A URL that was seen early got a coarser template than its like have now. */
-  #currentTemplate(id: UrlId): Template | undefined {
+  currentTemplate(id: UrlId): Template | undefined {
     return this.#byPattern.get(this.templates.of(this.#parts.graph.key(id)));
   }
 
@@ -241,7 +243,7 @@ export class Learner {
     // What a dated file links to by path is a file too, and a person named a plain URL.
     const isHandMade =
       isVouchedFor && !hasQuery && (graph.modified(referrer) > 0 || (isPlain(key) && !namesSamePage(key, from)));
-    if (source !== 'generated' && (isHandMade || roles.vouchers(id) >= MENU_LINKS)) return this.budget.offer(id, []);
+    if (source !== 'generated' && (isHandMade || roles.isInMenu(id, MENU_SHARE))) return this.budget.offer(id, []);
 
     let anchor = referrer;
     while (!roles.vouches(anchor)) anchor = graph.referrer(anchor);
@@ -260,6 +262,10 @@ export class Learner {
         .filter((name) => !inherited.has(name)),
     );
     const accounts = [account, ...[...added].map((name) => this.budget.account(`?${name}`, `*?${name}=*`))];
+    if (hasQuery || hashCount(key) > 0) {
+      const script = hasQuery ? `${pathOf(account.pattern)}?*` : key.replace(/(?<=^\/[^/]*\/).*/, '*');
+      accounts.push(this.budget.account(`in ${script}`, script));
+    }
     if (!isVouchedFor && (hasQuery || areNeighbours(key, from))) {
       const section = anchor === NONE ? '/' : this.templateOf(anchor).account.pattern;
       accounts.push(
@@ -269,7 +275,7 @@ export class Learner {
         ),
       );
     }
-    this.budget.offer(id, accounts);
+    this.budget.offer(id, accounts, isVouchedFor && account.fetched + account.pending < FIRST_TRIES);
   }
 
   #settle(id: UrlId, template: Template): void {
@@ -298,7 +304,7 @@ export class Learner {
     if (kind === 'error' || kind === 'unanswered') return roles.vouchers(id) > 0 ? COST.free : COST.doubtful;
     if (kind === 'redirect')
       return isTemporary(graph.status(id)) && graph.has(graph.target(id)) ? COST.copy : COST.doubtful;
-    if (kind !== 'page') return graph.key(id).includes('?') ? COST.copy : COST.doubtful;
+    if (kind !== 'page') return graph.key(id).includes('?') || hashCount(graph.key(id)) > 0 ? COST.copy : COST.doubtful;
     const role = roles.of(id);
     if (role === 'empty') return graph.hasFlag(id, policy.noindex) ? COST.doubtful : COST.empty;
     if (graph.hasFlag(id, policy.noindex) && graph.key(id).includes('?')) return COST.copy;

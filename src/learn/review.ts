@@ -17,7 +17,7 @@ import { complexityOf, isPlain, namesSamePage, stemOf } from './url-shape.js';
 /** A script's not-found page is looked for in this many templates. */
 const MAX_PROBES = 12;
 /** A template is where a site keeps its pages when it has this many, and they are this share of its URLs. */
-const PRODUCTIVE = { pages: 8, share: 0.9 };
+const PRODUCTIVE = { pages: 8, share: 0.75 };
 
 interface Learnt {
   classifier: Classifier;
@@ -26,6 +26,7 @@ interface Learnt {
   experiments: Experiments;
   revisits: Revisits;
   templateOf(id: UrlId): { account: Account };
+  currentTemplate(id: UrlId): { account: Account } | undefined;
 }
 
 interface Site {
@@ -61,7 +62,7 @@ export async function review(learnt: Learnt, site: Site): Promise<void> {
     ),
   ]);
   chooseOriginals(classifier, (id) => {
-    const { successes, fetched } = learnt.templateOf(id).account;
+    const { successes, fetched } = (learnt.currentTemplate(id) ?? learnt.templateOf(id)).account;
     return successes >= PRODUCTIVE.pages && successes >= fetched * PRODUCTIVE.share;
   });
 }
@@ -136,7 +137,7 @@ async function findMissingPages(
   return found;
 }
 
-function chooseOriginals({ graph, roles, home }: Classifier, isProductive: (id: UrlId) => boolean): void {
+function chooseOriginals({ graph, roles, titles, home }: Classifier, isProductive: (id: UrlId) => boolean): void {
   const pages = [...graph.where((id) => graph.kind(id) === 'page' && id !== home)];
   // A server that builds every page as it builds a missing one has no other pages to give.
   const linked = pages.filter((id) => !graph.isOrphan(id) && roles.originals.get(id) !== home);
@@ -159,7 +160,10 @@ function chooseOriginals({ graph, roles, home }: Classifier, isProductive: (id: 
       isProductive(id) &&
       stemOf(key) !== stemOf(other) &&
       !namesSamePage(key, other);
-    if (roles.of(id) === 'copy' && roles.of(original) === 'content' && (isBetter || isLasting)) {
+    if (
+      roles.of(original) === 'content' &&
+      (isLasting ? titles.areSame(id, original) : isBetter && roles.of(id) === 'copy')
+    ) {
       roles.set(id, 'content');
       roles.set(original, 'copy', id);
     }

@@ -28,6 +28,8 @@ export const ROLES = [
 ] as const;
 export type Role = (typeof ROLES)[number];
 
+const MENU_LINKS = 3;
+
 /** The role of each page so far, and what follows from those for the links between them. */
 export class Roles {
   /** The page that a copy or a view stands for. */
@@ -74,6 +76,11 @@ export class Roles {
     return this.#vouchers.at(id);
   }
 
+  /** Whether so many real pages link to a URL that it is part of the site's navigation. */
+  isInMenu(id: UrlId, share: number): boolean {
+    return this.vouchers(id) >= Math.max(MENU_LINKS, this.#voucherCount * share);
+  }
+
   setVouches(id: UrlId, vouches: boolean): void {
     const step = Number(vouches) - this.#vouches.at(id);
     if (step === 0) return;
@@ -89,12 +96,11 @@ export class Roles {
   /** The real pages and other sites that a page links to, without those in the site's menus. */
   itemsOf(page: UrlId, except = NONE): Set<UrlId> {
     const graph = this.#graph;
-    const menu = Math.max(3, this.#voucherCount / 2);
     const items = new Set<UrlId>();
     for (const link of graph.links(page)) {
       const target = linkId(link);
       const id = graph.kind(target) === 'redirect' ? graph.landing(target).id : target;
-      if (id === page || id === except || this.vouchers(id) >= menu || graph.depth(id) === 0) continue;
+      if (id === page || id === except || this.isInMenu(id, 1 / 2) || graph.depth(id) === 0) continue;
       // A link to another site that has a query may only be for sharing this page's URL.
       if (this.of(id) === 'content' || (!graph.kind(id) && !isOnSite(graph.key(id)) && !graph.key(id).includes('?')))
         items.add(id);

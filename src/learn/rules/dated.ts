@@ -1,3 +1,5 @@
+import { NONE } from '../../store/fetch-record.js';
+import { parametersOf } from '../../url/parameters.js';
 import { isDated } from '../url-shape.js';
 import type { RoleRule } from './rule.js';
 
@@ -13,6 +15,7 @@ export const dated: RoleRule = (page, site) => {
   if (details >= EVENT_WORDS || page.hasTable || (isEntrance && details > 0)) return 'content';
   const items = [...site.roles.itemsOf(id)];
   const isOnlyWay = items.some((item) => site.graph.referrer(item) === id && site.roles.vouchers(item) === 0);
-  const isShown = isVouchedFor && (items.length > site.linkNoise || (isEntrance && title !== 'other'));
+  const isTool = page.titleOwner !== NONE && parametersOf(key).length > 2;
+  const isShown = isVouchedFor && !isTool && (items.length > site.linkNoise || (isEntrance && title !== 'other'));
   return isOnlyWay || isShown ? 'list' : 'empty';
 };

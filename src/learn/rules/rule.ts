@@ -41,6 +41,10 @@ export type RoleRule = (page: Page, site: SiteEvidence) => Role | [Role, origina
 export const itemCount = (id: UrlId, { roles, linkNoise }: SiteEvidence): number =>
   Math.max(0, roles.itemsOf(id).size - linkNoise);
 
+/** Whether a page is a step of its own on the way to real pages, and not a known page that happened to show them first. */
+export const isWayOn = ({ id, sharesText, titleOwner }: Page, site: SiteEvidence): boolean =>
+  site.leadsOn(id) && (!sharesText || titleOwner === site.home);
+
 /** How the pages that one list links to differ from those of another. */
 export function compareItems(
   page: UrlId,

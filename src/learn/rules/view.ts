@@ -1,6 +1,6 @@
 import { NONE, type UrlId } from '../../store/fetch-record.js';
 import { addsHash, complexityOf, extendsUrl, hashCount, isPlain, namesSamePage, stemOf } from '../url-shape.js';
-import { compareItems, type Page, type RoleRule, type SiteEvidence } from './rule.js';
+import { compareItems, isWayOn, type Page, type RoleRule, type SiteEvidence } from './rule.js';
 
 /** Fewer borrowed words than this are a coincidence. */
 const BORROWED_WORDS = 3;
@@ -20,7 +20,7 @@ function originalOf(
   // A diff takes its text from other revisions, but its title from the page that the walk came from.
   const ancestors = trail.filter(
     (one) =>
-      roles.of(one) === 'content' &&
+      (roles.of(one) === 'content' || (roles.of(one) === 'list' && isPlain(graph.key(one)))) &&
       (borrowed >= BORROWED_WORDS || !isPlain(key)) &&
       titles.addition(id, one) !== 'words',
   );
@@ -68,11 +68,11 @@ export const view: RoleRule = (page, site) => {
   }
   if (isHashed && addition === 'words') return undefined;
   // Under a title that says nothing, other links make another page.
-  const hasOtherLinks = count === 0 ? site.leadsOn(id) : added > 0 && (!extendsUrl(key, other) || shared === 0);
+  const hasOtherLinks = count === 0 ? isWayOn(page, site) : added > 0 && (!extendsUrl(key, other) || shared === 0);
   const isOtherList =
     borrowed === 0 &&
     hasOtherLinks &&
     !addsHash(key, other) &&
-    (site.titles.isSiteWide(id) || addition !== 'nothing' || site.leadsOn(id));
+    (site.titles.isSiteWide(id) || addition !== 'nothing' || isWayOn(page, site));
   return isOtherList ? undefined : ['view', original];
 };
