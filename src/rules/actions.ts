@@ -1,110 +1,123 @@
 import type { UrlKey } from '../url/key.js';
-import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
+import { isSubject, pathSigns } from './actions/path-signs.js';
+import { querySigns } from './actions/query-signs.js';
+import { lastWordSlot, siblingsOf, textSlot } from './actions/siblings.js';
+import { TOKEN_HINT, tokenName } from './actions/tokens.js';
+import { isId, partsOf, type Sign, STATIC_FILE, type UrlParts } from './actions/url-parts.js';
+import { ASCII_VERBS, fold, isSession, verbOf } from './actions/vocabulary.js';
 
-const whole = (choices: string): RegExp => new RegExp(`^(?:${choices})$`, 'i');
+/** What is known about a URL besides its spelling. `actionsAmong` works it out from a page's links. */
+export interface ActionContext {
+  /** The link's text. */
+  text?: string;
+  /** How many other titles the page's links have in this URL's last word position, under the same URL template. */
+  siblings?: number;
+  /** How many other texts the page has on links that differ from this one only in their ids. */
+  textSiblings?: number;
+  /** True when the page uses this URL's last word with several ids, as in /ideas/1/vote and /ideas/2/vote. */
+  isRepeated?: boolean;
+  /** A request with the user's cookie or password can do real harm, so weaker evidence is enough. */
+  hasCredentials?: boolean;
+}
 
-const SESSION_WORDS = '(?:wp|user|do)?[-_]?(?:log|sign)[-_]?(?:in|out|on|off)';
-const CART_WORDS = 'add[-_]?(?:to[-_]?)?(?:cart|basket|bag|wishlist|compare)|buy[-_]?now';
-const DESTRUCTIVE_WORDS = `delete|remove|destroy|edit|${CART_WORDS}`;
-const THINGS = 'item|post|user|comment|entry|product|file|page|record|row|message|topic|thread|account|photo|image';
-/** Each of these also names ordinary pages, so it counts only beside an id or as a command. */
-const OTHER_WORDS =
-  'add|del|trash|purge|rollback|revert|restore|approve|reject|(?:un)?publish|(?:un)?subscribe|(?:un)?protect|cancel|' +
-  'clear|empty|reset|(?:up|down)vote|un(?:watch|like|follow|lock)|newreply|mark[-_]?(?:as[-_]?)?read';
-/** And these are as often nouns, as in /watch/123 and /2020/vote, so they count only as a whole command. */
-const NOUN_WORDS = 'update|save|submit|vote|reply|like|follow|lock|ban|buy';
+/** A few ids with a different word each are a list of titles. */
+const MIN_TITLES = 3;
+const MIN_TITLES_WITH_CREDENTIALS = 8;
+/** Without ids, only a list that is longer than a menu of commands is taken for titles. */
+const MIN_SUBJECTS = 12;
 
-const SESSION = whole(SESSION_WORDS);
-/** Alone, or joined to what it acts on, as in deleteuser and delete-post. */
-const PLAIN_VERB = whole(`${SESSION_WORDS}|(?:${DESTRUCTIVE_WORDS})(?:[-_]?(?:${THINGS})s?)?`);
-const VERB = whole(`${SESSION_WORDS}|(?:${DESTRUCTIVE_WORDS}|${OTHER_WORDS})(?:[-_]?(?:${THINGS})s?)?`);
-const NOUN = whole(NOUN_WORDS);
-/** A quick test that spares most addresses all the others. */
-const SUSPICIOUS = new RegExp(
-  `\\?|Special:|/(?:${SESSION_WORDS}|${DESTRUCTIVE_WORDS}|${OTHER_WORDS}|${NOUN_WORDS})(?:[-_]?(?:${THINGS})s?)?(?:[/.]|$)`,
+// Verbs are looked for at the start of a word, which is quicker. Only the commonest also end one, as in userlogout.
+const PRE_TEST = new RegExp(
+  `[%:]|[-/_.+?&;=](?:${ASCII_VERBS}|[\\da-f]{32}=1)|action=|log[-_]?[io]|sign[-_]?[io]|delete|remove|edit|add|${TOKEN_HINT}`,
   'i',
 );
+/** MediaWiki translates both the namespace and the page's name. */
+const SPECIAL_PAGE = /^(?:e?sp[eé][cz]\p{L}+|служебная|特別|特殊):(.+)/iu;
 
-const COMMAND_PARAMETER = whole(
-  '(?:ve|fuse|sub|\\w+[-_])?action|act|do|op|cmd|command|mode|task|func|function|_?method',
-);
-const PAGE_PARAMETER = whole('page|main_page|route|r|q|p|view|module|controller');
-/** What these hold is a topic, whatever the word. */
-const TOPIC_PARAMETER = whole('title|name|tag|topic|word|term|q|s|query|search|keywords?|slug|id');
-const ACTING_PARAMETER = whole(`(?:delete|del|remove)[-_]?id|replytocom|reply[-_]?to|unsubscribe`);
-const CSRF_PARAMETER =
-  /csrf|xsrf|(^|[-_]|wp)nonce$|^(_token|authenticity_token|sesskey|sectok|form_key|securitytoken)$/i;
-const TOKEN = /^(?=.*\d)(?=.*[a-z])[\w%+-]{20,}$/i;
-const SCRIPT = /\.(?:php\d?|aspx?|ashx|jsp|cgi|pl|cfm|do|action)$/i;
-const EXTENSION = /\.[a-z]\w{1,5}$/i;
-const ID = /^(?:\d+|(?=.*\d)[\da-f-]{24,})$/i;
-const ENDS_IN_DATE = /(^|\/)(19|20)\d\d(\/\d\d){0,2}$/;
-/** Below such a folder a verb is a topic. */
-const MANUAL = whole('docs?|documentation|manual|man|reference|ref|commands?|cli|functions?|guides?|tutorials?|howto');
-const ARTICLES = whole('help|wiki|tags?|topics?|category|glossary|faq|kb|articles?');
-const CART = whole('cart|basket|bag|wishlist');
+/** A quick test. When it is false, only the text of a link can make the URL an action. */
+export const mayBeAction = (key: UrlKey): boolean => PRE_TEST.test(key);
 
-/** Whether a short command, such as `deleteItem`, `post_delete` or `user.logout`, has a verb among its words. */
-function hasVerb(command: string, verb: RegExp): boolean {
-  const words = command.split(/%2F|[-_./]|(?<=[a-z])(?=[A-Z])/);
-  if (/^(view|show|list|display|get|how)$/i.test(words[0] ?? '')) return false;
-  return verb.test(command) || (words.length <= 3 && words.some((word) => verb.test(word)));
+/** True for a link text that could be a command. Static files are left out, since manuals link to them by verbs. */
+const hasCommandText = (key: UrlKey, text = ''): boolean => !STATIC_FILE.test(key) && verbOf(text) !== undefined;
+
+function isWikiSession({ file, parameters }: UrlParts): boolean {
+  const names = [file, ...parameters.map(([, value]) => value)].map((name) => SPECIAL_PAGE.exec(name)?.[1]);
+  return names.some((name) => name && (isSession(verbOf(name)?.kind) || fold(name) === 'createaccount'));
 }
 
-function isActingParameter(name: string, value: string, hasId: boolean): boolean {
-  if (PLAIN_VERB.test(name) || ACTING_PARAMETER.test(name)) return !/^(0|false|no)$/.test(value);
-  if (name === 'add' || name === 'del') return ID.test(value);
-  if (COMMAND_PARAMETER.test(name)) return hasVerb(value, VERB) || NOUN.test(value);
-  if (hasId && PLAIN_VERB.test(value) && !TOPIC_PARAMETER.test(name)) return true;
-  // A front controller takes a whole path here.
-  const path = value.replaceAll('%2F', '/');
-  return (
-    PAGE_PARAMETER.test(name) &&
-    (SESSION.test(path) || (path.includes('/') && pathEvidence(`/${path}`, [], hasId) !== undefined))
-  );
+function counts({ strength, word }: Sign, url: UrlParts, context: ActionContext): boolean {
+  if (strength === 'certain') return true;
+  const { text = '', siblings = 0, isRepeated = false, hasCredentials } = context;
+  const slot = lastWordSlot(url);
+  const isLastWord = slot.word === word;
+  const minTitles = hasCredentials ? MIN_TITLES_WITH_CREDENTIALS : MIN_TITLES;
+  if (isLastWord && (slot.id ? siblings >= minTitles : siblings >= MIN_SUBJECTS && !hasCredentials)) return false;
+  if (strength === 'likely' || hasCredentials || (isLastWord && isRepeated)) return true;
+  const label = verbOf(text);
+  return !label?.object && (label?.kind === 'delete' || label?.kind === 'edit');
 }
 
-/** Whether the verb at `index` stands beside what it acts on. */
-function actsOnSomething(segments: string[], index: number, hasId: boolean): boolean {
-  const [before = '', segment = '', after] = [segments[index - 1], segments[index], segments[index + 1]];
-  if (CART.test(before)) return VERB.test(segment) || NOUN.test(segment);
-  const isEdition = segments.some((one) => MANUAL.test(one)) || ENDS_IN_DATE.test(segments.slice(0, index).join('/'));
-  if (ID.test(before) && !isEdition) return VERB.test(segment) || NOUN.test(segment);
-  if (after === undefined) return hasId && VERB.test(segment);
-  return SESSION.test(segment)
-    ? index === segments.length - 2 && /^[\da-f]{4,}$/i.test(after)
-    : VERB.test(segment) && ID.test(after);
+/** True when the link's text alone shows an action, as "Log out" does on /index.php?p=7. */
+function saysAction(
+  url: UrlParts,
+  { text = '', textSiblings = 0, siblings = 0, hasCredentials }: ActionContext,
+): boolean {
+  const verb = verbOf(text);
+  if (!verb || url.isStatic || textSiblings >= (hasCredentials ? MIN_TITLES_WITH_CREDENTIALS : MIN_TITLES))
+    return false;
+  // A URL that spells the text has been judged by its own words.
+  if ([...url.segments, ...url.parameters.flat()].some((word) => fold(word) === fold(text))) return false;
+  if (isSubject(url.segments.slice(0, -1)) && url.parameters.length === 0) return false;
+  if (verb.kind === 'logout') return hasCredentials === true || siblings < MIN_SUBJECTS;
+  if (url.parameters.length === 0 && !url.segments.some(isId)) return false;
+  if (hasCredentials) return verb.kind !== 'ambiguous' && verb.kind !== 'login';
+  return verb.kind === 'cart' || (verb.kind === 'delete' && !verb.object);
 }
 
-function pathEvidence(path: string, parameters: string[], hasId: boolean): string | undefined {
-  const file = path.split('/').findLast(Boolean) ?? '';
-  const segments = path.replace(EXTENSION, '').split('/').filter(Boolean);
-  const name = segments.at(-1) ?? '';
-  const isTopic = segments.some((segment) => MANUAL.test(segment) || ARTICLES.test(segment));
-  if (SCRIPT.test(file)) {
-    const isManual = segments.some((segment) => MANUAL.test(segment));
-    const acts = parameters.length ? hasVerb(name, PLAIN_VERB) : !isManual && PLAIN_VERB.test(name);
-    if (acts) return `its script is ${file}`;
-  }
-  // As a file, a page about logging in is an ordinary page.
-  if (SESSION.test(name) && !isTopic && (name === file || /out|off/i.test(name))) return `its path ends in ${file}`;
-  const verb = segments.find((_, index) => actsOnSomething(segments, index, hasId));
-  return verb && `its path has the verb ${verb} beside what it acts on`;
+/** Why a GET of this URL might change something on the site, as a clause. It is undefined for an ordinary URL. */
+export function actionEvidence(key: UrlKey, context: ActionContext = {}): string | undefined {
+  if (!mayBeAction(key) && !hasCommandText(key, context.text)) return undefined;
+  const url = partsOf(key);
+  const token = tokenName(url);
+  if (token) return `it carries the CSRF token ${token}`;
+  if (isWikiSession(url)) return 'it is a wiki’s page for logging in or out';
+  const { text = '', hasCredentials = false } = context;
+  const signs = [...querySigns(url, hasCredentials), ...pathSigns(url, hasCredentials)];
+  const sign = signs.find((each) => counts(each, url, context));
+  return sign?.evidence ?? (saysAction(url, context) ? `its link says "${text.trim()}"` : undefined);
 }
 
-/** Why a GET of this address might change something on the site, if it might. */
-export function actionEvidence(key: UrlKey): string | undefined {
-  if (!SUSPICIOUS.test(key)) return undefined;
-  if (/Special(:|%3A)(UserLog(in|out)|CreateAccount)/i.test(key)) return 'it is a wiki’s page for logging in or out';
-  const parameters = parametersOf(key);
-  const pairs = parameters.map(nameAndValue);
-  const hasId = pairs.some(
-    ([name, value]) => /id$/i.test(name) || (ID.test(value) && !/^(page|v|version)$/.test(name)),
-  );
-  for (const [index, [name, value]] of pairs.entries()) {
-    if (CSRF_PARAMETER.test(name) || (name === 'token' && TOKEN.test(value)))
-      return `it carries the CSRF token ${name}`;
-    if (isActingParameter(name, value, hasId)) return `it has the parameter ${parameters[index]}`;
-  }
-  return pathEvidence(pathOf(key), parameters, hasId);
+interface Link {
+  key: UrlKey;
+  text: string;
+}
+
+function contextsOf(links: readonly Link[]): ActionContext[] {
+  const urls = links.map(({ key }) => partsOf(key));
+  const byText = siblingsOf(urls.map((url, index) => textSlot(url, links[index].text)));
+  return siblingsOf(urls.map(lastWordSlot)).map(({ count, isRepeated }, index) => ({
+    siblings: count,
+    isRepeated,
+    textSiblings: byText[index].count,
+  }));
+}
+
+/** Finds the actions among all the links of one page, with the evidence for each. */
+export function actionsAmong(links: readonly Link[], hasCredentials: boolean): Map<UrlKey, string> {
+  const actions = new Map<UrlKey, string>();
+  let contexts: ActionContext[] | undefined;
+  const evidence = links.map(({ key, text }, index) => {
+    // Comparing a page's links is slow, so it is done only when the worst context and the best one disagree.
+    if (!actionEvidence(key, { text, hasCredentials, isRepeated: true })) return undefined;
+    const certain = actionEvidence(key, { text, hasCredentials, siblings: Infinity, textSiblings: Infinity });
+    if (certain) return certain;
+    contexts ??= contextsOf(links);
+    return actionEvidence(key, { text, hasCredentials, ...contexts[index] });
+  });
+  for (const [index, clause] of evidence.entries()) if (clause) actions.set(links[index].key, clause);
+  if (actions.size === 0) return actions;
+  // An "Add to cart" link that leads where the product's name does is a link to the product's page.
+  for (const [index, { key, text }] of links.entries())
+    if (!evidence[index] && /\p{L}/u.test(text)) actions.delete(key);
+  return actions;
 }
