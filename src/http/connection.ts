@@ -1,21 +1,19 @@
 import type http from 'node:http';
 import { createRequire } from 'node:module';
+import type { Socket } from 'node:net';
 import type { Dispatcher } from 'undici';
+import { Connector, type ConnectorSettings } from './connector.js';
 import type { Controller, Exchange } from './exchange.js';
 import type { HttpRequest } from './message.js';
-import { type Pin, pinnedLookup, proxyFor } from './route.js';
+import { proxyHeaders } from './proxy.js';
 
 const require = createRequire(import.meta.url);
 
 /** What Chrome allows. */
 const MAX_HEADER_BYTES = 256 * 1024;
 
-export interface ConnectionSettings {
+export interface ConnectionSettings extends ConnectorSettings {
   concurrency: number;
-  timeout: number;
-  insecure: boolean;
-  resolve: readonly Pin[];
-  proxy?: string;
 }
 
 export type Message = Pick<HttpRequest, 'method' | 'path' | 'body'> & { headers: Record<string, string> };
@@ -25,57 +23,54 @@ export class Connection {
   readonly proxy?: URL;
   /** Whether requests now go through the lenient parser. */
   lenient = false;
-  readonly #origin: URL;
-  readonly #originText: string;
-  readonly #dispatcher: Dispatcher;
-  readonly #socketOptions: http.AgentOptions & { rejectUnauthorized: boolean };
+  readonly #origin: string;
+  readonly #connector: Connector;
+  readonly #pool: Dispatcher;
   #lenientAgent?: http.Agent;
 
   constructor(origin: string, settings: ConnectionSettings) {
-    // Loaded here, so that what makes no request does not wait for it.
-    const { Pool, ProxyAgent }: typeof import('undici') = require('undici');
-    this.#origin = new URL(origin);
-    this.#originText = origin;
-    this.proxy = proxyFor(this.#origin, settings.proxy);
-    const tls = { rejectUnauthorized: !settings.insecure, timeout: settings.timeout };
-    const limits = {
+    // Loaded here, so that a command that makes no request does not wait for it.
+    const { Pool }: typeof import('undici') = require('undici');
+    this.#origin = origin;
+    this.#connector = new Connector(new URL(origin), settings);
+    this.proxy = this.#connector.proxy;
+    this.#pool = new Pool(origin, {
       connections: settings.concurrency,
       maxHeaderSize: MAX_HEADER_BYTES,
       headersTimeout: 0,
       bodyTimeout: 0,
-    };
-    this.#socketOptions = {
-      rejectUnauthorized: !settings.insecure,
-      lookup: pinnedLookup(this.#origin, settings.resolve),
-    };
-    this.#dispatcher = this.proxy
-      ? new ProxyAgent({
-          uri: this.proxy.href,
-          proxyTunnel: false,
-          requestTls: tls,
-          factory: (target, options) => new Pool(target, { ...options, ...limits }),
-        })
-      : new Pool(origin, { ...limits, connect: { ...tls, lookup: this.#socketOptions.lookup } });
+      connect: (_, done) =>
+        this.#connector.connect().then(
+          (socket) => done(null, socket),
+          (error) => done(error, null),
+        ),
+    });
   }
 
   send({ method = 'GET', path, headers, body }: Message, exchange: Exchange): void {
-    if (this.lenient) {
-      this.#sendLeniently({ method, path, headers, body }, exchange);
-      return;
+    const message = { method, path, headers, body };
+    if (this.proxy && this.#connector.forwards) {
+      message.path = this.#origin + path;
+      message.headers = { ...headers, ...proxyHeaders(this.proxy) };
     }
-    // A proxy agent writes into the headers that it is given.
-    const own = this.proxy ? { ...headers } : headers;
-    this.#dispatcher.dispatch({ origin: this.#originText, method, path, headers: own, body }, exchange);
+    exchange.peer = this.#connector;
+    if (this.lenient) this.#sendLeniently(message, exchange);
+    else this.#pool.dispatch(message, exchange);
   }
 
   async close(): Promise<void> {
+    this.#connector.close();
     this.#lenientAgent?.destroy();
-    await this.#dispatcher.destroy();
+    await this.#pool.destroy();
   }
 
   #sendLeniently({ body, ...message }: Message, exchange: Exchange): void {
-    const client: typeof http = require(this.#origin.protocol === 'https:' ? 'node:https' : 'node:http');
-    this.#lenientAgent ??= new client.Agent({ ...this.#socketOptions, keepAlive: true });
+    const client: typeof http = require(this.#origin.startsWith('https:') ? 'node:https' : 'node:http');
+    this.#lenientAgent ??= Object.assign(new client.Agent({ keepAlive: true }), {
+      createConnection: (_: unknown, done: (error: Error | null, socket?: Socket) => void): void => {
+        this.#connector.connect().then((socket) => done(null, socket), done);
+      },
+    });
     const options = {
       ...message,
       agent: this.#lenientAgent,

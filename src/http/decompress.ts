@@ -2,6 +2,12 @@ import zlib from 'node:zlib';
 
 export const ACCEPT_ENCODING = 'gzip, deflate, br';
 
+/** Node has zstd from 22.15 on. It is never asked for, but a cache that ignores Vary may send it. */
+const { zstdDecompressSync } = zlib as { zstdDecompressSync?: (body: Buffer, options: object) => Buffer };
+
+/** A real coding that cannot be undone here. */
+export class UnsupportedCoding extends Error {}
+
 /** Browsers show as much of a stream as decodes, so a missing trailer is no error. */
 function undo(coding: string, body: Buffer, maxOutputLength: number): Buffer {
   const options = { maxOutputLength, finishFlush: zlib.constants.Z_SYNC_FLUSH, chunkSize: 64 * 1024 };
@@ -17,6 +23,14 @@ function undo(coding: string, body: Buffer, maxOutputLength: number): Buffer {
       return (body.readUInt8(0) & 0x0f) === 8 ? zlib.inflateSync(body, options) : zlib.inflateRawSync(body, options);
     case 'br':
       return zlib.brotliDecompressSync(body, { ...options, finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH });
+    case 'zstd':
+      if (zstdDecompressSync) return zstdDecompressSync(body, { maxOutputLength });
+      throw new UnsupportedCoding('the server sent zstd unasked, which needs Node 22.15 or later');
+    case 'compress':
+    case 'x-compress':
+    case 'dcb':
+    case 'dcz':
+      throw new UnsupportedCoding(`the server sent the coding ${coding} unasked, which cannot be read`);
     default:
       // Servers put all sorts of things here, such as "UTF-8" and "none".
       return body;

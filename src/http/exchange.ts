@@ -1,7 +1,7 @@
 import type { Dispatcher } from 'undici';
-import { decompress } from './decompress.js';
-import { describeError, isParseError } from './failure.js';
-import { mediaOf } from './media.js';
+import { decompress, UnsupportedCoding } from './decompress.js';
+import { describeError, isParseError, proxyRefusal } from './failure.js';
+import { isGeneric, kindOfBody, type Media, mediaOf, SNIFFED_BYTES } from './media.js';
 import {
   type Failure,
   type Headers,
@@ -14,11 +14,26 @@ import {
 
 /** An unwanted body up to this size is cheaper to drain than a new connection is to open. */
 const MAX_DRAINED_BYTES = 64 * 1024;
+/** Installers and mail have the same container as the older Office formats. */
+const NOT_A_DOCUMENT = /\.ms[gipt](\?|$)/i;
 
 export type Controller = Pick<Dispatcher.DispatchController, 'abort'>;
 
+/** undici encodes the bytes of an HTTP/2 header as UTF-8 once more. */
+function decodeHttp2Headers(headers: Headers): Headers {
+  const decode = (line: string): string => Buffer.from(line, 'latin1').toString();
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value = '']) => [
+      name,
+      Array.isArray(value) ? value.map(decode) : decode(value),
+    ]),
+  );
+}
+
 /** Gathers one response under a deadline and a size cap, from undici or from the lenient parser. */
 export class Exchange implements Dispatcher.DispatchHandler {
+  /** What is known about the other end, once the connection is open. */
+  peer?: { proxy?: URL; isPrivate?: boolean; usesHttp2: boolean };
   readonly #request: HttpRequest;
   readonly #maxBytes: number;
   readonly #done: (response: HttpResponse) => void;
@@ -26,6 +41,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   readonly #response: HttpResponse;
   #controller?: Controller;
   #chunks?: Buffer[];
+  /** Set while the start of the body has yet to show whether it is a page. */
+  #unknownMedia?: Media;
+  #sniffAtBytes = Number.POSITIVE_INFINITY;
   #settled = false;
 
   constructor(request: HttpRequest, timeoutMs: number, done: (response: HttpResponse) => void) {
@@ -57,13 +75,23 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_: Controller, status: number, headers: Headers): void {
-    if (status < 200) return;
+    if (status < 200 || this.#settled) return;
+    if (status === 407 && this.peer?.proxy) {
+      this.#hangUp(proxyRefusal(status));
+      return;
+    }
     this.#response.status = status;
-    this.#response.headers = headers;
+    this.#response.headers = this.peer?.usesHttp2 ? decodeHttp2Headers(headers) : headers;
+    this.#response.isPrivate = this.peer?.isPrivate;
     const announced = Number(headers['content-length']);
-    if (this.#wants(status, headers)) {
+    const media = this.#request.read === 'pages' ? mediaOf(headers) : undefined;
+    if (this.#wants(status, media)) {
       this.#chunks = [];
-      if (announced > this.#maxBytes && !this.#request.truncate) this.#hangUp(this.#tooLarge());
+      if (media?.kind === 'unknown') {
+        this.#unknownMedia = media;
+        const isWorthDraining = announced <= MAX_DRAINED_BYTES || headers['content-encoding'];
+        this.#sniffAtBytes = isWorthDraining ? MAX_DRAINED_BYTES : SNIFFED_BYTES;
+      } else if (announced > this.#maxBytes && !this.#request.truncate) this.#hangUp(this.#tooLarge());
     } else if (status === 200 && !(announced <= MAX_DRAINED_BYTES)) {
       this.#hangUp();
     }
@@ -73,7 +101,10 @@ export class Exchange implements Dispatcher.DispatchHandler {
     if (this.#settled) return;
     this.#response.bytes += chunk.length;
     this.#chunks?.push(chunk);
-    if (this.#response.bytes > (this.#chunks ? this.#maxBytes : MAX_DRAINED_BYTES)) {
+    if (this.#response.bytes > this.#sniffAtBytes) {
+      this.#sniffAtBytes = Number.POSITIVE_INFINITY;
+      if (!this.#startsAsPage()) this.#hangUp();
+    } else if (this.#response.bytes > (this.#chunks ? this.#maxBytes : MAX_DRAINED_BYTES)) {
       this.#hangUp(this.#request.truncate ? undefined : this.#tooLarge());
     }
   }
@@ -90,12 +121,17 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#settle(failure);
   }
 
-  #wants(status: number, headers: Headers): boolean {
+  #wants(status: number, media: Media | undefined): boolean {
     if (this.#request.read === 'all') return status !== 304 && status !== 204;
     if (this.#request.read === 'successes') return status < 300;
-    if (this.#request.read === 'none' || status !== 200) return false;
-    const { kind } = mediaOf(headers);
-    return kind !== 'document' && kind !== 'other';
+    if (!media || status !== 200 || (isGeneric(media) && NOT_A_DOCUMENT.test(this.#request.path))) return false;
+    return media.kind !== 'document' && media.kind !== 'other';
+  }
+
+  #startsAsPage(): boolean {
+    if (this.#unknownMedia && isGeneric(this.#unknownMedia)) return false;
+    const { body } = this.#decode(this.#chunks ?? []);
+    return body === undefined || kindOfBody(body) === 'html';
   }
 
   #tooLarge(): Failure {
@@ -113,21 +149,23 @@ export class Exchange implements Dispatcher.DispatchHandler {
     clearTimeout(this.#deadline);
     // Once the status is in, what befalls a body that nobody wants does not matter.
     if (this.#chunks || !this.#response.status) this.#response.failure = failure;
-    if (this.#chunks && !failure) this.#unpack(this.#chunks);
+    if (this.#chunks && !failure) Object.assign(this.#response, this.#decode(this.#chunks));
+    // A file of a generic type may be a document, but it is never a page.
+    if (this.#unknownMedia && isGeneric(this.#unknownMedia) && kindOfBody(this.#response.body ?? []) !== 'document')
+      this.#response.body = undefined;
     this.#chunks = undefined;
     this.#done(this.#response);
   }
 
-  #unpack(chunks: Buffer[]): void {
+  #decode(chunks: Buffer[]): Pick<HttpResponse, 'body' | 'failure'> {
     const codings = headerLines(this.#response.headers, 'content-encoding');
     try {
       const maxBytes = Math.max(this.#maxBytes, MAX_PAGE_BYTES);
-      this.#response.body = codings.length ? [decompress(whole(chunks), codings, maxBytes)] : chunks;
+      return { body: codings.length ? [decompress(whole(chunks), codings, maxBytes)] : chunks };
     } catch (error) {
-      const tooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
-      this.#response.failure = tooLarge
-        ? this.#tooLarge()
-        : { kind: 'setup', reason: `the body is not valid ${codings}` };
+      if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') return { failure: this.#tooLarge() };
+      const reason = error instanceof UnsupportedCoding ? error.message : `the body is not valid ${codings}`;
+      return { failure: { kind: 'setup', reason } };
     }
   }
 }

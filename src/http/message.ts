@@ -27,6 +27,8 @@ export interface HttpResponse {
   /** When the request was sent, in milliseconds since the epoch. */
   sentAt: number;
   setsCookie: boolean;
+  /** Whether the server is on a loopback or private network. */
+  isPrivate?: boolean;
 }
 
 export interface HttpRequest {

@@ -1,5 +1,6 @@
-import { BlockList, isIP, type LookupFunction } from 'node:net';
+import { BlockList, isIP } from 'node:net';
 import { SitewalkError } from '../errors.js';
+import { hostOf, portOf } from './address.js';
 
 /** One `--resolve` entry. */
 export interface Pin {
@@ -8,16 +9,10 @@ export interface Pin {
   address: string;
 }
 
-const portOf = (url: URL): number => Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
-
-/** A DNS stand-in for an origin that `--resolve` pins. */
-export function pinnedLookup(origin: URL, pins: readonly Pin[]): LookupFunction | undefined {
-  const pin = pins.find(({ host, port }) => (host === '*' || host === origin.hostname) && port === portOf(origin));
-  if (!pin) return undefined;
-  const { address } = pin;
-  const family = isIP(address);
-  return (_, { all }, done) =>
-    process.nextTick(() => (all ? done(null, [{ address, family }]) : done(null, address, family)));
+/** The address that `--resolve` gives an origin. As in curl, it replaces only names. */
+export function pinnedAddress(origin: URL, pins: readonly Pin[]): string | undefined {
+  if (isIP(hostOf(origin))) return undefined;
+  return pins.find(({ host, port }) => (host === '*' || host === origin.hostname) && port === portOf(origin))?.address;
 }
 
 function inNetwork(host: string, network: string, bits: number): boolean {
@@ -29,8 +24,7 @@ function inNetwork(host: string, network: string, bits: number): boolean {
   return list.check(host, type);
 }
 
-function isExempt(origin: URL, noProxy: string): boolean {
-  const host = origin.hostname.replace(/^\[|\]$|\.$/g, '');
+function isExempt(host: string, noProxy: string): boolean {
   return noProxy.split(/[\s,]+/).some((entry) => {
     const [name = '', bits] = entry
       .toLowerCase()
@@ -46,12 +40,14 @@ export function proxyFor(
   origin: URL,
   given: string | undefined,
   env: NodeJS.ProcessEnv = process.env,
+  pinned?: string,
 ): URL | undefined {
   const byScheme = origin.protocol === 'https:' ? env.https_proxy || env.HTTPS_PROXY : env.http_proxy;
   const proxy = given ?? (byScheme || env.all_proxy || env.ALL_PROXY);
-  if (!proxy || isExempt(origin, env.no_proxy || env.NO_PROXY || '')) return undefined;
+  const hosts = [hostOf(origin).replace(/\.$/, ''), pinned ?? []].flat();
+  if (!proxy || hosts.some((host) => isExempt(host, env.no_proxy || env.NO_PROXY || ''))) return undefined;
   const url = URL.parse(proxy.includes('://') ? proxy.replace(/^socks5h:/, 'socks5:') : `http://${proxy}`);
-  if (url && /^(https?|socks5):$/.test(url.protocol)) return url;
+  if (url?.hostname && /^(https?|socks5):$/.test(url.protocol)) return url;
   const source = given === undefined ? 'A proxy variable' : '--proxy';
   throw new SitewalkError('usage', `${source} holds no http, https or socks5 address; write it as http://host:port.`);
 }

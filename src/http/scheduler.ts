@@ -1,11 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import PQueue from 'p-queue';
+import { ConcurrencyLimit } from './concurrency-limit.js';
 import { parseHttpDate } from './dates.js';
 import { type HttpRequest, type HttpResponse, header, isDenial, isUnanswered, type Transport } from './message.js';
 import { Throttle } from './throttle.js';
 
 const FIRST_RETRY_MS = 250;
-/** A request that was only too early gets this many more tries, so that a rate limit costs no page. */
+/** A request that the server throttled gets this many more tries, so that a rate limit costs no page. */
 const THROTTLED_RETRIES = 6;
 const THROTTLED_PAUSE_MS = 1000;
 const MAX_RETRY_AFTER_MS = 10 * 60_000;
@@ -19,6 +20,7 @@ export interface SchedulerSettings {
   concurrency: number;
   rate?: number;
   retries: number;
+  render?: boolean;
   signal?: AbortSignal;
   onNotice?: (message: string) => void;
   onRequest?: (request: { url: string; status: number; failure?: string }) => void;
@@ -38,7 +40,7 @@ const isThrottled = ({ status }: HttpResponse): boolean => status === 429 || sta
 export const describeResponse = ({ failure, status }: HttpResponse): string =>
   failure?.reason ?? `the server answered ${status}`;
 
-/** Every request of a crawl passes through here, for its manners: concurrency, pace, retries and knowing when to stop. */
+/** Every request of a crawl passes through here. It limits concurrency and pace, retries, and decides when to stop. */
 export class Scheduler {
   readonly throttle: Throttle;
   requests = 0;
@@ -50,6 +52,7 @@ export class Scheduler {
   readonly #transport: Transport;
   readonly #settings: SchedulerSettings;
   readonly #queue: PQueue;
+  readonly #limit: ConcurrencyLimit;
   readonly #signal: AbortSignal;
   #lastGood?: HttpRequest;
   #successes = 0;
@@ -63,6 +66,7 @@ export class Scheduler {
     this.#transport = transport;
     this.#settings = settings;
     this.#queue = new PQueue({ concurrency: settings.concurrency });
+    this.#limit = new ConcurrencyLimit(this.#queue);
     this.#signal = AbortSignal.any(settings.signal ? [settings.signal] : []);
     setMaxListeners(0, this.#signal);
     this.throttle = new Throttle(settings.concurrency, this.#signal);
@@ -70,7 +74,7 @@ export class Scheduler {
   }
 
   get hasRoom(): boolean {
-    return this.#queue.size + this.#queue.pending < this.#settings.concurrency;
+    return this.#queue.size + this.#queue.pending < this.#queue.concurrency;
   }
 
   onRoom(listener: () => void): void {
@@ -133,7 +137,10 @@ export class Scheduler {
     const turn = this.throttle.turn();
     if (turn) await turn;
     this.#signal.throwIfAborted();
+    const ended = this.#limit.start();
     const response = await this.#transport.send(request);
+    // The time of a rendered page is mostly the browser's.
+    ended(request.read === 'pages' && (response.status === 200 || response.status === 304) && !this.#settings.render);
     this.#signal.throwIfAborted();
     this.requests++;
     this.bytes += response.bytes;

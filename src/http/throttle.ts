@@ -19,7 +19,8 @@ export class Throttle {
   #pausedUntil = 0;
   #slowedAt = 0;
   #hasSucceeded = true;
-  #line?: Promise<void>;
+  /** The turn of the last request that is waiting. */
+  #lastTurn?: Promise<void>;
 
   constructor(concurrency: number, signal: AbortSignal) {
     this.#concurrency = concurrency;
@@ -32,12 +33,12 @@ export class Throttle {
 
   /** Takes the next turn. Returns a promise only when there is a wait, which most requests do not have. */
   turn(): Promise<void> | undefined {
-    if (!this.#line && this.#tryToStart() <= 0) return undefined;
-    const turn = (this.#line ?? Promise.resolve()).then(async () => {
+    if (!this.#lastTurn && this.#tryToStart() <= 0) return undefined;
+    const turn = (this.#lastTurn ?? Promise.resolve()).then(async () => {
       for (let wait = this.#tryToStart(); wait > 0; wait = this.#tryToStart()) await this.sleep(Math.ceil(wait));
-      if (this.#line === turn) this.#line = undefined;
+      if (this.#lastTurn === turn) this.#lastTurn = undefined;
     });
-    this.#line = turn;
+    this.#lastTurn = turn;
     return turn;
   }
 
