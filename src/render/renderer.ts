@@ -5,6 +5,7 @@ import { type Failure, type HttpRequest, type HttpResponse, headerLines, type Tr
 import { LATE, within } from './deadline.js';
 import { findBrowser } from './find.js';
 import type { Fulfilment } from './fulfilment.js';
+import { type GuardSettings, RequestGuard } from './guard.js';
 import { launch } from './launch.js';
 import { type Localise, Resources } from './resources.js';
 import { type Rendered, Tab, type TabParts } from './tab.js';
@@ -13,19 +14,16 @@ import { Delays } from './traffic.js';
 const MAX_TABS = 4;
 /** The share of the deadline that a page gets to settle in. The rest is for reading it. */
 const PATIENCE_SHARE = 0.7;
-/** A crash may be the doing of another page, or of the one before, so a page gets new tabs to show that it is not. */
+/** Another page may have caused a crash, so a page is tried in this many tabs before it is blamed. */
 const MAX_TRIES = 3;
 const MAX_OPENING_MS = 60_000;
 const CRASHED: Failure = { kind: 'setup', reason: 'it crashes the browser’s tab' };
 const TOO_LARGE: Failure = { kind: 'too-large', reason: 'the rendered page is too large' };
 const FORBIDS_SCRIPTS = /(^|[;,])\s*sandbox(?![^;,]*allow-scripts)/i;
 
-export interface RendererSettings {
+export interface RendererSettings extends GuardSettings {
   browser?: string;
-  concurrency: number;
   retries: number;
-  timeout: number;
-  userAgent: string;
 }
 
 function mayRunScripts({ status, headers, body, failure }: HttpResponse): boolean {
@@ -49,6 +47,7 @@ function responseOf(fetched: HttpResponse, { html, redirect }: Rendered): HttpRe
 /** A transport that runs each fetched page in a browser. */
 export class Renderer implements Transport {
   readonly #http: Transport;
+  readonly #guard: RequestGuard;
   readonly #timeoutMs: number;
   readonly #path: string;
   readonly #parts: TabParts;
@@ -62,7 +61,8 @@ export class Renderer implements Transport {
     this.#http = http;
     this.#timeoutMs = timeout;
     this.#path = findBrowser(browser);
-    const resources = new Resources(http, localise, retries);
+    this.#guard = new RequestGuard(http, settings);
+    const resources = new Resources(http, this.#guard, localise, retries);
     this.#parts = { userAgent, resources, delays: new Delays(timeout * PATIENCE_SHARE) };
     this.#turns = new PQueue({ concurrency: Math.min(concurrency, MAX_TABS) });
   }
@@ -81,13 +81,18 @@ export class Renderer implements Transport {
   async send(request: HttpRequest): Promise<HttpResponse> {
     const response = await this.#http.send(request);
     if (request.read !== 'pages' || !mayRunScripts(response)) return response;
+    this.#guard.noteSite(request.origin, response);
     return this.#turns.add(() => this.#render(new URL(request.origin + request.path), response));
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     // A browser that failed to start has been reported, and needs no closing.
-    await Promise.all([this.#http.close(), this.#browser?.then((browser) => browser.close()).catch(() => {})]);
+    await Promise.all([
+      this.#http.close(),
+      this.#guard.close(),
+      this.#browser?.then((browser) => browser.close()).catch(() => {}),
+    ]);
   }
 
   async #render(url: URL, fetched: HttpResponse): Promise<HttpResponse> {

@@ -1,4 +1,12 @@
-import type { PageRequest } from './resources.js';
+/** A request that a page makes. */
+export interface PageRequest {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body?: Buffer;
+  /** Whether it is for a script or a style sheet, which is the same on every page. */
+  isCode: boolean;
+}
 
 /** A request as the DevTools protocol reports it. */
 export interface BrowserRequest {
@@ -9,9 +17,9 @@ export interface BrowserRequest {
   postDataEntries?: { bytes?: string }[];
 }
 
-/** They bring no links, or never end. Documents are the crawl's to fetch. */
+/** Requests of these types bring no links, or never end. The crawl fetches documents itself. */
 const SKIPPED_TYPE = /^(Document|Image|Font|Media|TextTrack|Manifest|EventSource|Ping|Prefetch|CSPViolationReport)$/;
-/** An icon, a prefetch and an event stream that is read by `fetch` are told only by their headers. */
+/** An icon, a prefetch and an event stream that is read by `fetch` can be recognised only by their headers. */
 const SKIPPED_HEADER = /^(accept: (image\/|text\/event-stream$)|(sec-)?purpose: prefetch)/i;
 
 export function isWanted({ url, headers }: BrowserRequest, type = ''): boolean {

@@ -8,16 +8,8 @@ import {
   type Transport,
 } from '../http/message.js';
 import { documentType, type Fulfilment, fulfilmentOf, readableCookies } from './fulfilment.js';
-
-/** A request that a page makes. */
-export interface PageRequest {
-  url: string;
-  method: string;
-  headers: Record<string, string>;
-  body?: Buffer;
-  /** Whether it is for a script or a style sheet, which is the same on every page. */
-  isCode: boolean;
-}
+import type { RequestGuard, Sender } from './guard.js';
+import type { PageRequest } from './requests.js';
 
 /** The site's own path for a URL under one of its other names, such as its public one. */
 export type Localise = (url: URL, origin: string) => string | undefined;
@@ -33,8 +25,8 @@ function forwarded(headers: Record<string, string>): Record<string, string> {
   return Object.fromEntries(named.filter(([name]) => !NOT_FORWARDED.test(name)));
 }
 
-/** The browser takes the site's other names for other origins, and needs leave to read from them. */
-function corsLeave(site: string, asked: Record<string, string>): Headers {
+/** The browser takes the site's other names for other origins, and needs permission to read from them. */
+function corsHeaders(site: string, asked: Record<string, string>): Headers {
   return {
     'access-control-allow-origin': site,
     'access-control-allow-credentials': 'true',
@@ -46,10 +38,11 @@ function corsLeave(site: string, asked: Record<string, string>): Headers {
 /**
  * Fetches what pages ask for. The browser has no network of its own, so the proxy, `--resolve` and the
  * rule that credentials go only to the site hold for scripts and data exactly as they do for pages.
- * Redirects go back to the browser, which asks again: only so do CORS and a module's base URL come out right.
+ * Redirects go back to the browser, which asks again: that is the only way to get CORS and a module's base URL right.
  */
 export class Resources {
   readonly #transport: Transport;
+  readonly #guard: RequestGuard;
   readonly #localise: Localise;
   readonly #retries: number;
   readonly #cache = new Map<string, Fulfilment>();
@@ -57,8 +50,9 @@ export class Resources {
   readonly #cookies = new Map<string, string>();
   #cachedBytes = 0;
 
-  constructor(transport: Transport, localise: Localise, retries: number) {
+  constructor(transport: Transport, guard: RequestGuard, localise: Localise, retries: number) {
     this.#transport = transport;
+    this.#guard = guard;
     this.#localise = localise;
     this.#retries = retries;
   }
@@ -72,6 +66,7 @@ export class Resources {
 
   /** Undefined when no answer came. */
   async fetch(request: PageRequest, site: string, signal: AbortSignal): Promise<Fulfilment | undefined> {
+    if (!this.#guard.allows(request)) return undefined;
     const cached = request.isCode ? this.#cache.get(request.url) : undefined;
     if (cached) return cached;
     const response = await this.#ask(request, site, signal);
@@ -96,31 +91,30 @@ export class Resources {
     if (local === undefined) {
       // Cookies do not tell ports apart, and the site's must not reach another service on its host.
       if (url.hostname === new URL(site).hostname) delete headers.cookie;
-      return this.#persist({ ...plain, anonymous: true }, 0);
+      return this.#persist(this.#guard.transportFor(site), { ...plain, anonymous: true }, 0);
     }
-    const leave = corsLeave(site, headers);
-    if (leave['access-control-allow-methods'])
-      return { status: 204, headers: leave, bytes: 0, setsCookie: false, sentAt: Date.now() };
+    const cors = corsHeaders(site, headers);
+    if (cors['access-control-allow-methods'])
+      return { status: 204, headers: cors, bytes: 0, setsCookie: false, sentAt: Date.now() };
     const response = await this.#askSite({ ...plain, origin: site, path: local });
-    return { ...response, headers: { ...response.headers, ...leave } };
+    return { ...response, headers: { ...response.headers, ...cors } };
   }
 
   async #askSite(request: HttpRequest): Promise<HttpResponse> {
-    const response = await this.#persist(request, this.#retries);
+    const response = await this.#persist(this.#transport, request, this.#retries);
     this.#shareCookies(response);
     return response;
   }
 
   /** An app shows an error, often its not-found view, for data that failed once. Only a GET is safe to repeat. */
-  async #persist(request: HttpRequest, retries: number): Promise<HttpResponse> {
-    let response = await this.#transport.send(request);
+  async #persist(transport: Sender, request: HttpRequest, retries: number): Promise<HttpResponse> {
+    let response = await transport.send(request);
     const mayRepeat = (): boolean => request.method === 'GET' && isUnanswered(response) && !request.signal?.aborted;
     // A stale keep-alive socket, or a reply that needs the other parser, is no fault of the server.
-    if (mayRepeat() && /^(reset|dialect)$/.test(response.failure?.kind ?? ''))
-      response = await this.#transport.send(request);
+    if (mayRepeat() && /^(reset|dialect)$/.test(response.failure?.kind ?? '')) response = await transport.send(request);
     for (let failures = 0; failures < retries && mayRepeat(); failures++) {
       await sleep(FIRST_RETRY_MS * 2 ** failures, undefined, { signal: request.signal });
-      response = await this.#transport.send(request);
+      response = await transport.send(request);
     }
     return response;
   }

@@ -26,9 +26,9 @@ export interface TabParts {
 /** One page while it loads. */
 interface Load {
   url: URL;
-  /** Until the browser has asked for it. */
+  /** The fetched page, which is kept here until the browser asks for it. */
   document?: Fulfilment;
-  /** Until then, events come from the page before. */
+  /** While this is false, events still come from the previous page. */
   isShown: boolean;
   /** Where a script has asked to go, which may be the page itself. */
   destination?: string;

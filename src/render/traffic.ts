@@ -18,7 +18,7 @@ export class Delays {
   }
 
   answered(path: string, ms: number): void {
-    // An answer that is later than this is a long poll's.
+    // A slower answer belongs to a long poll, and is not counted.
     if (ms * GRACE_FACTOR < this.patienceMs) this.#slowestMs.set(path, Math.max(ms, this.#slowestMs.get(path) ?? 0));
   }
 

@@ -60,7 +60,7 @@ describeWithChromium('what a page asks for', () => {
   test('arrives whole, whatever its method, coding or luck', async () => {
     let tries = 0;
     const code = `link(await text('/echo', { method: 'POST', body: '/found/posted-é' }));
-      link(await text('/echo', { method: 'PUT', body: new Blob(['/found/blob']) }));
+      link(await text('/echo', { method: 'POST', body: new Blob(['/found/blob']) }));
       link(await text('/resend', { method: 'POST', body: '/found/resent' }));
       for (const url of ['/packed', '/flaky', '/odd-status']) link(await text(url));
       await text('/failing', { method: 'POST' });
