@@ -93,9 +93,10 @@ export async function check(source: string, options: CheckOptions = {}): Promise
       result.problems.push(problem);
       result[problem.severity === 'error' ? 'errors' : 'warnings']++;
     }
+    settings.signal?.throwIfAborted();
     return result;
   } catch (error) {
-    throw interruption(error, signal);
+    throw interruption(error, settings.signal);
   } finally {
     await context.close();
   }

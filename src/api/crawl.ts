@@ -47,6 +47,7 @@ async function crawlOnline(file: StateFile, start: Start, settings: Settings): P
   const context = await openContext(settings, start.login, localise);
   try {
     const { store, run } = await gather(file, start, context, settings).finally(context.close);
+    settings.signal?.throwIfAborted();
     return new Site(file, judge(store, run, settings), settings, goneCounter(context, run.names.origin));
   } catch (cause) {
     const error = interruption(cause, settings.signal);

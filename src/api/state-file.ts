@@ -1,11 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { fileError, SitewalkError } from '../errors.js';
+import { SitewalkError } from '../errors.js';
 import { Database } from '../store/database.js';
 import type { Run } from '../store/run.js';
 import { readRun } from '../store/store.js';
 import { areTwins } from '../url/key.js';
+import { claimScratch, keepScratch, newScratch, removeScratch } from './scratch.js';
 
 /** The file that holds a crawl: the user's `--state`, or else a scratch file that goes when the run has succeeded. */
 export class StateFile {
@@ -15,15 +13,24 @@ export class StateFile {
   isWanted: boolean;
   /** Whether this run has stored anything that another could take up. */
   hasWork = false;
+  #site = '';
 
   constructor(path: string | undefined, access: 'read' | 'create') {
     this.isScratch = path === undefined;
     this.isWanted = !this.isScratch;
-    this.db = new Database(path ?? scratchPath(), access);
+    const file = path ?? newScratch();
+    try {
+      this.db = new Database(file, access);
+    } catch (error) {
+      if (this.isScratch) removeScratch(file);
+      throw error;
+    }
+    if (access === 'create') claimScratch(file);
   }
 
-  /** Refuses a file that holds another site's crawl. */
+  /** Notes which site is crawled, and refuses a file that holds another site's crawl. */
   checkSite(url: URL): void {
+    this.#site = url.href;
     const names = readRun(this.db)?.names;
     if (!names || [names.origin, ...names.formerOrigins].some((origin) => areTwins(url, new URL(origin)))) return;
     throw new SitewalkError(
@@ -56,19 +63,7 @@ export class StateFile {
 
   close(): void {
     this.db.close();
-    if (this.isWanted) return;
-    try {
-      rmSync(dirname(this.db.path), { recursive: true, force: true });
-    } catch {
-      // Windows cannot delete a file that libsql has not let go of. It is among the temporary files.
-    }
-  }
-}
-
-function scratchPath(): string {
-  try {
-    return join(mkdtempSync(join(tmpdir(), 'sitewalk-')), 'state.db');
-  } catch (error) {
-    throw fileError('write', `a scratch file in ${tmpdir()}`, error);
+    if (!this.isWanted) removeScratch(this.db.path);
+    else if (this.isScratch) keepScratch(this.db.path, this.#site);
   }
 }

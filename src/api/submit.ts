@@ -101,6 +101,7 @@ export async function submit(sitemap: string | undefined, options: SubmitOptions
   try {
     const list =
       state === undefined ? (await readKnown(sitemap as string, settings, context.scheduler)).urls : changedUrls(state);
+    settings.signal?.throwIfAborted();
     const { key, path, created } = await keyFor(sitemap, own);
     const { submitUrls } = await import('../sitemap/announce/indexnow.js');
     const result = await submitUrls(list, {
@@ -112,7 +113,7 @@ export async function submit(sitemap: string | undefined, options: SubmitOptions
     });
     return { ...result, list, newKeyFile: created ? path : undefined };
   } catch (error) {
-    throw interruption(error, signal);
+    throw interruption(error, settings.signal);
   } finally {
     await context.close();
   }

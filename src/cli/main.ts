@@ -9,6 +9,8 @@ import { Terminal } from './terminal.js';
 function watchSignals(): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM'] as const) process.once(name, () => controller.abort(name));
+  // A closing terminal sends this one twice, through the shell and through the kernel.
+  process.on('SIGHUP', () => controller.abort('SIGHUP'));
   return controller.signal;
 }
 
@@ -26,27 +28,29 @@ function usageProblem({ message }: CommanderError): string {
 export async function main(args: string[]): Promise<number> {
   const terminal = new Terminal();
   const signal = watchSignals();
-  // A reader such as `head` may leave early.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   let exitCode: number = EXIT.ok;
   const program = buildProgram({ terminal, signal }, (code) => {
     exitCode = code;
   });
   try {
     if (args.length === 0) program.help({ error: true });
-    await program.parseAsync(args, { from: 'user' });
+    await program.parseAsync(args, { from: 'user' }).catch((error: unknown) => {
+      // commander also ends --help and --version by throwing.
+      if (!(error instanceof CommanderError) || error.exitCode !== 0) throw error;
+    });
+    await terminal.flush();
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) {
-      if (error.exitCode !== 0 && error.code !== 'commander.help') terminal.warn([`sitewalk: ${usageProblem(error)}`]);
-      return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+      if (error.code !== 'commander.help') terminal.warn([`sitewalk: ${usageProblem(error)}`]);
+      return EXIT.usage;
     }
     if (!(error instanceof SitewalkError)) throw error;
     terminal.warn(`sitewalk: ${error.message}`.split('\n'));
     // After a refusal, whoever named the state file needs no reminder of it.
     const isNews = error.code !== 'refused' || error.state !== program.opts().state;
     if (error.state && isNews) terminal.warn(resumeAdvice(program.args[0], program.opts(), error.state));
-    if (error.code === 'interrupted') return EXIT[signal.reason as 'SIGINT' | 'SIGTERM'];
+    if (error.code === 'interrupted' && signal.aborted) return EXIT[signal.reason as 'SIGHUP' | 'SIGINT' | 'SIGTERM'];
     return error.code === 'usage' ? EXIT.usage : EXIT.failed;
   }
 }

@@ -26,7 +26,7 @@ Examples:
   sitewalk why /pricing --state site.db
   sitewalk check https://example.com/sitemap.xml --live
 
-Exit: 0 done, 1 failed or refused, 2 bad usage, 3 --fail-on or check found something, 130 or 143 interrupted.`;
+Exit: 0 done, 1 failed or refused, 2 bad usage, 3 --fail-on or check found something, 129, 130 or 143 interrupted.`;
 
 type Runner<Argument> = (argument: Argument, flags: Flags, context: Context) => number | Promise<number>;
 

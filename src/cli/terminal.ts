@@ -1,5 +1,8 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Progress } from '../crawl/crawler.js';
+import { fileError } from '../errors.js';
 import type { Hooks } from '../options/settings.js';
+import { print } from '../sitemap/files.js';
 import { counted, grouped } from '../words.js';
 
 const PLAIN_PROGRESS_SECONDS = 5;
@@ -13,14 +16,33 @@ const visible = (line: string): string =>
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
+const textOf = (lines: string[]): string => `${lines.map(visible).join('\n')}\n`;
+
 /** Everything that the command prints goes through here. */
 export class Terminal {
   quiet = false;
   verbose = false;
   readonly #live = process.stderr.isTTY && process.env.TERM !== 'dumb';
   readonly #recent: Progress[] = [];
+  readonly #printing: Promise<void>[] = [];
+  #stdoutError?: Error;
   #showsProgress = false;
   #lastPlainSecond = 0;
+
+  constructor() {
+    // The help text is written straight to the stream. A reader such as `head` may leave early.
+    process.stdout.on('error', (error) => {
+      if (error.code !== 'EPIPE') this.#stdoutError ??= error;
+    });
+    // A failure of stderr cannot be reported anywhere.
+    process.stderr.on('error', () => {});
+  }
+
+  /** Waits for what was printed, and throws if any of it was lost. */
+  async flush(): Promise<void> {
+    await Promise.all([...this.#printing, setImmediate()]);
+    if (this.#stdoutError) throw fileError('write', 'to stdout', this.#stdoutError);
+  }
 
   /** The library's hooks, joined to this terminal. */
   hooks(signal: AbortSignal): Hooks {
@@ -41,12 +63,18 @@ export class Terminal {
 
   /** To stderr. */
   warn(lines: string[]): void {
-    this.#write(process.stderr, lines.map(visible));
+    this.clearProgress();
+    if (lines.length > 0) process.stderr.write(textOf(lines));
   }
 
   /** To stdout. */
   print(lines: string[]): void {
-    this.#write(process.stdout, lines.map(visible));
+    this.clearProgress();
+    if (lines.length === 0) return;
+    const printing = print(process.stdout, textOf(lines)).catch((error: Error) => {
+      this.#stdoutError ??= error;
+    });
+    this.#printing.push(printing);
   }
 
   json(value: unknown): void {
@@ -56,11 +84,6 @@ export class Terminal {
   clearProgress(): void {
     if (this.#showsProgress) process.stderr.write(CLEAR_LINE);
     this.#showsProgress = false;
-  }
-
-  #write(stream: NodeJS.WriteStream, lines: string[]): void {
-    this.clearProgress();
-    if (lines.length > 0) stream.write(`${lines.join('\n')}\n`);
   }
 
   #progress(progress: Progress): void {

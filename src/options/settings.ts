@@ -6,7 +6,7 @@ import { type Given, OPTIONS, type Option, type Settled, type Table } from './ta
 import { typedUrl } from './values.js';
 
 export interface Hooks {
-  /** Aborting rejects with the code `interrupted`, and keeps the work for a later run. */
+  /** Aborting rejects with the code `interrupted`, and keeps the work for a later run. So does a hook that throws. */
   signal?: AbortSignal;
   /** Called several times a second while the crawl runs. */
   onProgress?: (progress: Progress) => void;
@@ -55,9 +55,30 @@ export function settle<Options extends Table>(
   ) as Settled<Options>;
 }
 
+/** Wraps hooks so that one that throws or rejects aborts the signal. Many are called from timers, where nothing could catch it. */
+function guarded(hooks: Hooks): Hooks {
+  const failure = new AbortController();
+  const fail = (error: unknown): void => failure.abort(error);
+  const guard = <Value>(hook: ((value: Value) => void) | undefined): typeof hook =>
+    hook &&
+    ((value) => {
+      try {
+        Promise.resolve(hook(value)).catch(fail);
+      } catch (error) {
+        fail(error);
+      }
+    });
+  return {
+    signal: AbortSignal.any([failure.signal, hooks.signal ?? []].flat()),
+    onProgress: guard(hooks.onProgress),
+    onNotice: guard(hooks.onNotice),
+    onRequest: guard(hooks.onRequest),
+  };
+}
+
 export function settingsOf(options: CrawlOptions): Settings {
   const { signal, onProgress, onNotice, onRequest, ...given } = options;
-  return { ...settle(OPTIONS, given), signal, onProgress, onNotice, onRequest };
+  return { ...settle(OPTIONS, given), ...guarded(options) };
 }
 
 export interface Start {

@@ -1,6 +1,6 @@
-import { constants, createWriteStream, type Stats } from 'node:fs';
+import { constants, createWriteStream, fstatSync, type Stats, writeFileSync } from 'node:fs';
 import { access, chmod, chown, mkdir, readlink, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileError } from '../errors.js';
 
@@ -14,10 +14,12 @@ export interface StagedFile {
 }
 
 const WRITE_BUFFER_BYTES = 1 << 18;
+/** Where the system lists a process's open files. /dev/stdout is a link into such a folder. */
+const DESCRIPTOR = /^\/(?:dev|proc\/(\d+)(?:\/task\/\d+)?)\/fd\/(\d+)$/;
 
 /** Replaces a file in one step, keeping its permissions and following symbolic links. Missing folders are created. */
 export async function replaceFile(path: string, chunks: Chunks): Promise<void> {
-  if (await isDevice(path)) return explained(path, () => writeChunks(path, chunks, { flags: 'w' }));
+  if (await isDevice(path)) return explained(path, () => writeToDevice(path, chunks));
   const staged = await stageFile(path, chunks);
   try {
     await staged.commit();
@@ -67,10 +69,35 @@ export function checkWritable(path: string): Promise<void> {
   });
 }
 
-/** Whether the path is a device or a pipe, such as /dev/null, which a rename would destroy. */
+/** Whether the path is a device, a pipe or an open file such as /dev/stdout. A rename would destroy any of them. */
 export async function isDevice(path: string): Promise<boolean> {
   const stats = await stat(path).catch(() => undefined);
-  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
+  if (stats === undefined || stats.isDirectory()) return false;
+  return !stats.isFile() || DESCRIPTOR.test(await followLinks(path));
+}
+
+/** Writes to stdout or stderr, and rejects unless all of it arrives. A reader that leaves early, such as `head`, is no failure. */
+export async function print(stream: NodeJS.WriteStream & { fd: number }, data: string | Uint8Array): Promise<void> {
+  // Node's stream for a file does not notice a write that a full disk cuts short.
+  if (fstatSync(stream.fd).isFile()) return writeFileSync(stream.fd, data);
+  return new Promise((resolve, reject) => {
+    const onError = (error: NodeJS.ErrnoException): void =>
+      error.code === 'EPIPE' || error.code === 'ERR_STREAM_DESTROYED' ? resolve() : reject(error);
+    stream.once('error', onError);
+    stream.write(data, (error) => {
+      if (error) return onError(error);
+      stream.off('error', onError);
+      resolve();
+    });
+  });
+}
+
+/** Our own stdout and stderr are not opened again: that fails for a socket, and loses the position in a file. */
+async function writeToDevice(path: string, chunks: Chunks): Promise<void> {
+  const [, pid = process.pid, descriptor] = DESCRIPTOR.exec(await followLinks(path)) ?? [];
+  if (Number(pid) !== process.pid || (descriptor !== '1' && descriptor !== '2'))
+    return writeChunks(path, chunks, { flags: 'a' });
+  for await (const chunk of chunks) await print(descriptor === '1' ? process.stdout : process.stderr, chunk);
 }
 
 /** The result of a file operation, or undefined when there is no such file. */
@@ -98,10 +125,13 @@ async function inspectTarget(path: string): Promise<Stats | undefined> {
   return existing;
 }
 
-/** Like `realpath`, but the file at the end of the links need not exist. */
+/** Like `realpath`, but the file at the end of the links need not exist, and a descriptor is not followed. */
 async function followLinks(path: string): Promise<string> {
   const link = await readlink(path).catch(() => undefined);
-  return link === undefined ? resolve(path) : followLinks(resolve(await realpath(dirname(path)), link));
+  if (link === undefined) return resolve(path);
+  const folder = await realpath(dirname(path));
+  const real = join(folder, basename(path));
+  return DESCRIPTOR.test(real) ? real : followLinks(resolve(folder, link));
 }
 
 function temporaryPathIn(folder: string): string {

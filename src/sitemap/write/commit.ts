@@ -1,8 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
-import { fileError } from '../../errors.js';
-import { replaceFile, type StagedFile, stageFile } from '../files.js';
+import { explained, print, replaceFile, type StagedFile, stageFile } from '../files.js';
 import { MAX_FILE_BYTES } from '../protocol.js';
 import { stopIfAborted } from './entry-checks.js';
 import { STDOUT, type WritePlan } from './options.js';
@@ -53,7 +52,8 @@ export class Publication {
     if (existing && isUnchanged) return { ...file, bytes: existing.bytes, changed: false };
     const stored = names.isGzip ? await compress(content) : content;
     if (!isStream) this.#staged.push(await stageFile(path, [stored]));
-    else await (output === STDOUT ? print(stored) : replaceFile(output, [stored]));
+    else if (output === STDOUT) await explained('to stdout', () => print(process.stdout, stored));
+    else await replaceFile(output, [stored]);
     return { ...file, bytes: stored.length, changed: true };
   }
 
@@ -90,18 +90,4 @@ async function compress(content: Buffer): Promise<Buffer> {
   const compressed = await promisify(gzip)(content, { chunkSize });
   compressed[GZIP_SYSTEM_OFFSET] = GZIP_UNIX;
   return compressed;
-}
-
-function print(bytes: Buffer): Promise<void> {
-  return new Promise((resolve, reject) => {
-    // A reader that has seen enough, such as `head`, is no failure.
-    const onError = (error: NodeJS.ErrnoException) =>
-      error.code === 'EPIPE' ? resolve() : reject(fileError('write', 'to stdout', error));
-    process.stdout.once('error', onError);
-    process.stdout.write(bytes, (error) => {
-      if (error) return onError(error);
-      process.stdout.off('error', onError);
-      resolve();
-    });
-  });
 }

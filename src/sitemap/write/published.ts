@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { SitewalkError } from '../../errors.js';
 import { OutputName } from '../file-names.js';
+import { isDevice } from '../files.js';
 import { STDOUT } from './options.js';
 
 /** The URLs of the sitemap that is now at an output path, in batches. What is absent or unreadable gives none. */
@@ -16,7 +17,7 @@ export async function* readPublished(output: string): AsyncGenerator<string[]> {
 }
 
 async function publishedFiles(output: string): Promise<string[]> {
-  if (output === STDOUT) return [];
+  if (output === STDOUT || (await isDevice(output))) return [];
   const names = new OutputName(output);
   const siblings = names.isText ? await readdir(names.folder).catch(() => []) : [];
   const partPaths = siblings.filter((name) => names.isPartName(name)).map((name) => names.pathOf(name));
