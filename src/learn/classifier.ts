@@ -109,8 +109,11 @@ export class Classifier implements SiteEvidence {
     const page: Page = { id, key: graph.key(id), referrer, isRedirectedTo, isVouchedFor, ...ownership };
     const [role, original] = this.#roleOf(page, record);
     this.#assign(id, role, original, referrer);
-    this.unsettled.set(id, Number(page.prose === 0 || role !== 'content'));
-    if (isFirstTime && role === 'content') this.#index.countUses(id, blocks);
+    this.unsettled.set(id, Number(page.prose === 0 || page.edits > 0 || role !== 'content'));
+    const isRepeat = role === 'copy' || role === 'view' || role === 'combination';
+    const counts = (owner: UrlId, isProse: boolean): boolean =>
+      role === 'content' || page.figures > 0 || (isRepeat ? this.titles.at(owner) !== text && owner !== original && role !== 'combination' : !isProse);
+    if (isFirstTime) this.#index.countUses(id, blocks, counts);
     return page;
   }
 
