@@ -5,11 +5,13 @@ import { counted } from '../words.js';
 import type { Analysis } from './analyse.js';
 import { DiagnosisContext, LITTLE } from './diagnosis-context.js';
 import type { Diagnosis, Verdict } from './record.js';
+import { findWall } from './wall.js';
 
 const LOGIN = /log[-_]?[io]n|sign[-_]?[io]n|oauth|\bsso\b|\bsaml/i;
 const CREDENTIALS = 'Pass --auth USER:PASSWORD, or the --cookie of a logged-in browser.';
 
-type Cause = { ids: readonly UrlId[]; cause: string; remedy: string } | undefined;
+/** `lost` is how many pages it removed, where that is not the number of `ids`. */
+type Cause = { ids: readonly UrlId[]; lost?: number; cause: string; remedy: string } | undefined;
 
 const urls = (ids: readonly UrlId[]): string => counted(ids.length, 'URL');
 const pages = (ids: readonly UrlId[]): string => counted(ids.length, 'page');
@@ -22,6 +24,7 @@ function byEvidence(verdict: Verdict, what: string, remedy: string): (site: Diag
     const [ids, detail] = site.commonest(all);
     return {
       ids,
+      lost: all.length,
       cause: `${urls(all)} ${what}. Evidence: ${detail}.`,
       remedy,
     };
@@ -52,7 +55,7 @@ function nofollow(site: DiagnosisContext): Cause {
   if (!site.matters(lost) || deliberate) return undefined;
   const flag = ids.some((id) => graph.hasFlag(id, FLAG.metaNofollow)) ? 'nofollow' : 'x-robots-tag';
   const cause = `${pages(ids)} said nofollow, so ${urls(lost)} and all behind them went unvisited.`;
-  return { ids, cause, remedy: `If the site is yours, pass --ignore ${flag}.` };
+  return { ids, lost: lost.length, cause, remedy: `If the site is yours, pass --ignore ${flag}.` };
 }
 
 function foreignCanonicals(site: DiagnosisContext): Cause {
@@ -102,6 +105,13 @@ function loginWall(site: DiagnosisContext): Cause {
   return { ids: forms, cause: 'The start page is a login form.', remedy: CREDENTIALS };
 }
 
+function wall(site: DiagnosisContext): Cause {
+  const id = findWall(site.analysis);
+  const remedy = 'Pass the --cookie of a browser that has got past it.';
+  const cause = 'The site shows only a page that asks for a consent, an age or a login.';
+  return id === undefined ? undefined : { ids: [id], lost: Number.MAX_SAFE_INTEGER, cause, remedy };
+}
+
 function scripts(site: DiagnosisContext): Cause {
   const { crawled, graph } = site.analysis;
   const isUnexplained = site.little && site.with('nofollow').length === 0 && !crawled.run.reading.render;
@@ -131,7 +141,7 @@ function foreignLinks(site: DiagnosisContext): Cause {
   if (listed.length > LITTLE * 5 || ids.length < 2 || ids.length <= listed.length || ids.length <= linked.length / 2)
     return undefined;
   const remedy = `If that is this site under another name, pass --alias ${origin}, or --public-url ${origin} to publish it under that name.`;
-  return { ids, cause: `Most links lead to another host: ${urls(ids)} on ${origin}.`, remedy };
+  return { ids, lost: 0, cause: `Most links lead to another host: ${urls(ids)} on ${origin}.`, remedy };
 }
 
 function limit(site: DiagnosisContext): Cause {
@@ -161,14 +171,17 @@ const whenLittle =
   (site: DiagnosisContext): Cause =>
     site.little ? check(site) : undefined;
 
-/** In the order in which to tell them. */
+/** Causes that removed as many pages are told in this order. */
 const CHECKS: Record<string, (site: DiagnosisContext) => Cause> = {
   robots: byEvidence(
     'blocked',
     'may not be crawled',
     'If this is a staging site, pass production’s rules with --robots FILE; --ignore robots sets all rules aside.',
   ),
-  login: loginWall,
+  login: (site) => {
+    const cause = loginWall(site);
+    return cause?.ids.length ? cause : wall(site);
+  },
   'off-host-redirect': foreignRedirects,
   noindex,
   nofollow,
@@ -191,7 +204,7 @@ const CHECKS: Record<string, (site: DiagnosisContext) => Cause> = {
     ),
   ),
   action: whenLittle(
-    byEvidence('action', 'looked unsafe to request', 'If they change nothing on the site, pass --ignore actions.'),
+    byEvidence('action', 'looked unsafe to request', 'If they change nothing on the site, pass --allow-action PATTERN or --ignore actions.'),
   ),
   'not-a-page': whenLittle(
     byEvidence('not-a-page', 'held no page', 'If they are pages, have the server send them as text/html.'),
@@ -200,13 +213,16 @@ const CHECKS: Record<string, (site: DiagnosisContext) => Cause> = {
   limit,
 };
 
-/** Names the causes when little is listed, or when one cause removed much of the site. */
+/** Names the causes when little is listed, or when one cause removed much of the site. The largest comes first. */
 export function diagnose(analysis: Analysis): Diagnosis[] {
   const site = new DiagnosisContext(analysis);
-  const found = Object.entries(CHECKS).flatMap(([code, check]): Diagnosis[] => {
-    const { ids = [], cause = '', remedy = '' } = check(site) ?? {};
-    return ids[0] === undefined ? [] : [{ code, cause, example: analysis.crawled.url(ids[0]), remedy }];
-  });
+  const found = Object.entries(CHECKS)
+    .flatMap(([code, check]) => {
+      const { ids = [], lost = ids.length, cause = '', remedy = '' } = check(site) ?? {};
+      return ids[0] === undefined ? [] : [{ lost, code, cause, example: analysis.crawled.url(ids[0]), remedy }];
+    })
+    .sort((a, b) => b.lost - a.lost)
+    .map(({ lost: _, ...diagnosis }): Diagnosis => diagnosis);
   const [only] = site.pages;
   if (found.length > 0 || only === undefined || site.pages.length > 1) return found;
   const example = analysis.crawled.url(only);

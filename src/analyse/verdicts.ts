@@ -2,6 +2,7 @@ import { STAGE } from '../crawl/walk.js';
 import { MAX_REDIRECTS } from '../http/message.js';
 import { FLAG } from '../parse/facts.js';
 import { MAX_LINKS } from '../parse/html/markup.js';
+import { actionEvidence } from '../rules/actions.js';
 import { isReadable, NONE, type UrlId } from '../store/fetch-record.js';
 import { grouped } from '../words.js';
 import { Canonicals } from './canonical.js';
@@ -52,8 +53,10 @@ function ofUnfetched(crawled: Crawled, id: UrlId): Decision {
   const refusal = walk.refusal(id);
   const stage = walk.stage(id);
   if (refusal) return [refusal.verdict, refusal.detail];
-  if (stage === STAGE.actionLink)
-    return ['action', 'its link asks for confirmation, has a data-method or reads as a command'];
+  if (stage === STAGE.actionLink) {
+    const sign = actionEvidence(crawled.graph.key(id), { hasCredentials: run.hasCredentials, isRepeated: true });
+    return ['action', sign ?? 'its link asks for confirmation, has a data-method or reads as a command'];
+  }
   if (stage === STAGE.nofollowPage) return ['nofollow', 'only pages that say nofollow link to it'];
   if (stage === STAGE.tooDeep) return ['limit', `it lies beyond --max-depth ${maxDepth}`];
   if (stage === STAGE.tooManyHops) return TOO_MANY_REDIRECTS;
@@ -73,7 +76,7 @@ function ofUnread(crawled: Crawled, id: UrlId): Decision {
   if (verdict) return [verdict, graph.notes.get(id)?.detail ?? ''];
   const { fault } = graph.landing(id);
   if (fault) return fault === 'loop' ? ['broken', 'it redirects in a loop'] : TOO_MANY_REDIRECTS;
-  const how = graph.status(id) === 200 ? 'an instant refresh' : graph.status(id);
+  const how = graph.status(id) === 200 ? 'a refresh' : graph.status(id);
   return ['redirect', `it redirects (${how}) to ${crawled.url(graph.target(id))}`];
 }
 

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analyse/analyse.js';
 import { describeDiagnosis } from '../analyse/diagnose.js';
 import type { Summary } from '../analyse/record.js';
+import { findWall } from '../analyse/wall.js';
 import { isDenial } from '../http/message.js';
 import { readPublished } from '../sitemap/write/published.js';
 import type { UrlId } from '../store/fetch-record.js';
@@ -28,23 +29,44 @@ function fails({ graph, verdictTable }: Analysis, id: UrlId): boolean {
   );
 }
 
+interface Fates {
+  before: number;
+  failed: number;
+  unseen: UrlKey[];
+  /** For each verdict that takes URLs out, how many, and one of them with its evidence. */
+  losses: Map<string, { urls: number; example: string }>;
+}
+
 /** How this site's sitemap that is there would fare. */
-async function compare(
-  analysis: Analysis,
-  output: string,
-): Promise<{ before: number; failed: number; unseen: UrlKey[] }> {
-  const { siteUrls, store, policy } = analysis.crawled;
-  const fates = { before: 0, failed: 0, unseen: [] as UrlKey[] };
+async function compare(analysis: Analysis, output: string): Promise<Fates> {
+  const { crawled, verdictTable } = analysis;
+  const { siteUrls, store, policy } = crawled;
+  const fates: Fates = { before: 0, failed: 0, unseen: [], losses: new Map() };
   for await (const urls of readPublished(output)) {
     for (const key of urls.map((url) => siteUrls.ofText(url)).filter(isOnSite)) {
-      const id = store.urlTable.find(key);
-      const verdict = id === undefined ? undefined : analysis.verdictTable.verdict(id);
+      const id = store.urlTable.find(key) as UrlId;
+      const verdict = id === undefined ? undefined : verdictTable.verdict(id);
       fates.before++;
-      if (verdict && verdict !== 'orphan') fates.failed += Number(fails(analysis, id as UrlId));
-      else if (!policy.refusal(key)) fates.unseen.push(key);
+      if (verdict && verdict !== 'orphan') fates.failed += Number(fails(analysis, id));
+      else if (!policy.refusal(key, { isLinked: true })) fates.unseen.push(key);
+      if (verdict === 'listed') continue;
+      const cause = verdict ?? 'no longer linked';
+      const loss = fates.losses.get(cause) ?? {
+        urls: 0,
+        example: siteUrls.url(key) + (verdict ? `: ${verdictTable.detail(id)}` : ''),
+      };
+      loss.urls++;
+      fates.losses.set(cause, loss);
     }
   }
   return fates;
+}
+
+function describeLargest({ losses }: Fates): string {
+  const [largest] = [...losses].sort(([, a], [, b]) => b.urls - a.urls);
+  if (!largest) return '';
+  const [cause, { urls, example }] = largest;
+  return `\nThe largest loss is ${counted(urls, 'URL')} (${cause}), such as ${example}`;
 }
 
 /** How many of the URLs that nothing led to may lie behind a page that fails. A sample shows if they were just deleted. */
@@ -64,18 +86,27 @@ const REMEDIES = {
 
 const orForce = (listed: number): string => `or pass --force to write the ${counted(listed, 'URL')} found`;
 
+/** What the result amounts to when it holds none of the site's pages. A user who omits the pages wants just that. */
+function describeRemnant(analysis: Analysis): string | undefined {
+  const { graph, listed, verdictTable } = analysis;
+  if (findWall(analysis) !== undefined) return 'The crawl did not get past a consent, age or login page';
+  if (listed.some((id) => graph.kind(id) === 'page')) return undefined;
+  const pages = graph.where((id) => graph.kind(id) === 'page');
+  const isWanted = pages.length === 0 || pages.some((id) => verdictTable.verdict(id) === 'excluded');
+  return isWanted ? undefined : 'Every page was left out and only documents remain';
+}
+
 /** Why the result must not be written at all, if it must not. */
 export function objectionToWriting(analysis: Analysis, summary: Summary, force: boolean): string | undefined {
   const listed = analysis.listed.length;
   const { stopped } = analysis.crawled.run;
-  if (listed === 0) {
-    const [why] = summary.diagnoses;
-    const reason = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
-    return `Nothing can be listed, so no sitemap was written.\n${reason}`;
-  }
-  if (force || !stopped) return undefined;
-  const remedy = REMEDIES[stopped.by];
-  return `No sitemap was written, because ${stopped.reason}; ${remedy}, ${orForce(listed)}.`;
+  const [why] = summary.diagnoses;
+  const reason = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
+  if (listed === 0) return `Nothing can be listed, so no sitemap was written.\n${reason}`;
+  if (force) return undefined;
+  if (stopped) return `No sitemap was written, because ${stopped.reason}; ${REMEDIES[stopped.by]}, ${orForce(listed)}.`;
+  const remnant = describeRemnant(analysis);
+  return remnant && `${remnant}, so no sitemap was written; mend that, ${orForce(listed)}.\n${reason}`;
 }
 
 /** Why the result must not replace what is at `output`, if it must not. */
@@ -84,7 +115,8 @@ export async function objectionToReplacing(
   { output, countGone }: GuardSettings,
 ): Promise<string | undefined> {
   const listed = analysis.listed.length;
-  const { before, failed, unseen } = await compare(analysis, output);
+  const fates = await compare(analysis, output);
+  const { before, failed, unseen } = fates;
   const bearable = before * MAX_FAILED_SHARE;
   const lost =
     failed + (unseen.length && failed + unseen.length > bearable ? await countHidden(analysis, unseen, countGone) : 0);
@@ -93,5 +125,5 @@ export async function objectionToReplacing(
     return `${kept} ${grouped(lost)} of its ${counted(before, 'URL')} would be lost to pages that gave no answer or refused us; run again later, ${orForce(listed)}.`;
   }
   if (listed > before / 2) return undefined;
-  return `${kept} it would shrink from ${counted(before, 'URL')} to ${grouped(listed)}; find out why with --report, ${orForce(listed)}.`;
+  return `${kept} it would shrink from ${counted(before, 'URL')} to ${grouped(listed)}; find out why with --report, ${orForce(listed)}.${describeLargest(fates)}`;
 }

@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import type { Seed } from '../crawl/seed.js';
 import { fileError } from '../errors.js';
 import type { Cookies } from '../http/cookies.js';
-import { requestFor } from '../http/download.js';
 import type { HttpResponse } from '../http/message.js';
 import type { Settings } from '../options/settings.js';
 import { robotsText } from '../robots/fetch.js';
@@ -23,8 +22,9 @@ export interface Plan {
   preloaded: Map<string, HttpResponse>;
 }
 
-export function scopeOf({ include, exclude, omit, ignore, maxDepth, maxPages, listOrphans }: Settings): ScopeSettings {
-  return { include, exclude, omit, ignore, maxDepth, maxPages, listOrphans };
+export function scopeOf(settings: Settings): ScopeSettings {
+  const { include, exclude, omit, allowAction, ignore, maxDepth, maxPages, listOrphans } = settings;
+  return { include, exclude, omit, allowAction, ignore, maxDepth, maxPages, listOrphans };
 }
 
 export async function readRobotsFile(path: string | undefined): Promise<string | undefined> {
@@ -56,12 +56,12 @@ export function announceCrawlDelay({ robots }: Seed, { ignore, onNotice }: Setti
   );
 }
 
-export function policyOf({ scope, robots, userAgent, names, seeds }: Run): Policy {
-  return new Policy({ settings: scope, robots: new Robots(robots, userAgent), ...names }, seeds.flat());
+export function policyOf({ scope, robots, userAgent, hasCredentials, names, seeds }: Run): Policy {
+  return new Policy({ settings: scope, robots: new Robots(robots, userAgent), hasCredentials, ...names }, seeds.flat());
 }
 
 /** Fixes the facts on which a run rests. */
-export function planRun(seed: Seed, { scheduler }: CrawlContext, settings: Settings): Plan {
+export function planRun(seed: Seed, { credentials }: CrawlContext, settings: Settings): Plan {
   const { hops, last, gateCookies } = seed;
   const siteUrls = new SiteUrls(
     namesOf(
@@ -70,7 +70,6 @@ export function planRun(seed: Seed, { scheduler }: CrawlContext, settings: Setti
     ),
   );
   const onSite = hops.slice(hops.findLastIndex(({ url }) => url.origin !== last.url.origin) + 1);
-  if (last.response?.status === 200) scheduler.canary = requestFor(last.url, 'none');
 
   const { names } = siteUrls;
   const { linksIn, content, render, userAgent } = settings;
@@ -82,6 +81,7 @@ export function planRun(seed: Seed, { scheduler }: CrawlContext, settings: Setti
     seeds: [onSite.map(({ url }) => siteUrls.of(url))],
     robots: seed.robotsText,
     userAgent,
+    hasCredentials: Object.keys(credentials).length > 0,
     scope: scopeOf(settings),
     counters: [],
     hasBaseline: false,

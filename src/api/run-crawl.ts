@@ -19,7 +19,9 @@ import { type Plan, policyOf } from './plan.js';
 
 const PROGRESS_EVERY_MS = 200;
 /** A site may have one gate behind another, but not without end. */
-const MAX_WALKS = 4;
+const MAX_SECOND_TRIES = 3;
+/** A site that interferes with this many walks will not let one through. */
+const MAX_SPOILT_WALKS = 10;
 
 interface WalkOptions {
   network?: (tokens: Tokens) => Network;
@@ -47,7 +49,7 @@ export async function walkRun(
   return new Crawled(store, run, policy, walk);
 }
 
-/** Crawls a planned run, and stores how it went. It walks again when a second try has changed some answers. */
+/** Crawls a planned run, and stores how it went. It walks again when some answers have to be replaced. */
 export async function runCrawl(
   store: Store,
   plan: Plan,
@@ -57,14 +59,14 @@ export async function runCrawl(
 ): Promise<Crawled> {
   const { run } = plan;
   const { scheduler, thread, startedAt } = context;
-  const { names, reading, full, counters } = run;
+  const { names, reading, full, counters, hasCredentials } = run;
   const siteUrls = new SiteUrls(names);
-  const parsers = new ParserPool({ names, ...reading, trackContent: full, extras: full }, thread);
+  const parsers = new ParserPool({ names, ...reading, hasCredentials, trackContent: full, extras: full }, thread);
   const fetcher = new Fetcher({ ...plan, scheduler, siteUrls, policy: policyOf(run) });
-  const network = (tokens: Tokens): Network => {
-    const builder = new RecordBuilder({ parsers, tokens, siteUrls, urlTable: store.urlTable });
-    return new LiveNetwork({ store, scheduler, fetcher, builder, counters });
-  };
+  const live = new LiveNetwork({ store, scheduler, fetcher, counters, onNotice: settings.onNotice });
+  const { health } = live;
+  const network = (tokens: Tokens): Network =>
+    live.startWalk(new RecordBuilder({ parsers, tokens, siteUrls, urlTable: store.urlTable }));
   const seconds = (): number => Math.round(performance.now() - startedAt) / 1000;
   let current: Walk | undefined;
   const report = (): void => {
@@ -81,7 +83,8 @@ export async function runCrawl(
   };
   const ticker = setInterval(report, PROGRESS_EVERY_MS);
   try {
-    for (let walks = 1; ; walks++) {
+    for (let secondTries = 0, spoiltWalks = 0; ; ) {
+      const { incidents } = health;
       const crawled = await walkRun(store, run, {
         network,
         followsLinks,
@@ -90,15 +93,20 @@ export async function runCrawl(
           current = walk;
         },
       });
-      await scheduler.finish();
+      await health.finish();
+      if (health.incidents > incidents) {
+        if (++spoiltWalks >= MAX_SPOILT_WALKS) scheduler.stopped ??= 'the server kept turning requests away';
+        continue;
+      }
       if (scheduler.stopped) run.stopped = { by: 'server', reason: scheduler.stopped };
-      const mayTryAgain = !run.stopped && walks < MAX_WALKS;
+      const mayTryAgain = !run.stopped && secondTries++ < MAX_SECOND_TRIES;
       const changed = mayTryAgain
         ? [...respell(crawled.graph, fetcher), ...(await openGate(crawled.graph, fetcher))]
         : [];
       report();
       if (changed.length === 0) return crawled;
       store.forget(changed);
+      health.reset();
     }
   } finally {
     clearInterval(ticker);

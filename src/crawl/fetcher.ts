@@ -1,5 +1,5 @@
 import { Cookies } from '../http/cookies.js';
-import { type HttpResponse, isRedirect, isTemporary, locationOf, MAX_REDIRECTS } from '../http/message.js';
+import { type HttpRequest, type HttpResponse, isRedirect, isTemporary, locationOf, MAX_REDIRECTS } from '../http/message.js';
 import type { Scheduler } from '../http/scheduler.js';
 import type { Policy } from '../rules/policy.js';
 import { type FetchRecord, isReadable } from '../store/fetch-record.js';
@@ -26,6 +26,13 @@ export interface Fetched {
   /** Another spelling of the URL that the server redirects to, and that robots.txt forbids. */
   forbidden?: string;
   setsCookie: boolean;
+}
+
+interface FetchOptions {
+  stored?: FetchRecord;
+  cookies?: Cookies;
+  /** See `Scheduler.probe`. */
+  isProbe?: boolean;
 }
 
 function validators({ kind, etag, lastModified }: FetchRecord): Record<string, string> | undefined {
@@ -56,18 +63,15 @@ export class Fetcher {
   }
 
   /** Undefined when the server says that `stored` still holds. */
-  async fetch(
-    key: UrlKey,
-    stored?: FetchRecord,
-    cookies = new Cookies(this.gateCookies),
-  ): Promise<Fetched | undefined> {
+  async fetch(key: UrlKey, options: FetchOptions = {}): Promise<Fetched | undefined> {
+    const { stored, cookies = new Cookies(this.gateCookies), isProbe = false } = options;
     const { siteUrls, policy } = this.#parts;
     const { origin } = siteUrls.names;
     const cookiesAtStart = cookies.size;
     let headers = stored && validators(stored);
     for (let path: string = this.spellings.get(key) ?? key, hops = 0; ; hops++) {
       const cookiesBefore = cookies.size;
-      const response = await this.#get(path, headers, cookies);
+      const response = await this.#get({ origin, path, read: 'pages', headers, cookies }, isProbe);
       if (response.status === 304 && headers) {
         if (signalText(response) === stored?.notes?.signals && path === (stored?.notes?.spelling ?? key))
           return undefined;
@@ -92,14 +96,11 @@ export class Fetcher {
     );
   }
 
-  #get(
-    path: string,
-    headers: Record<string, string> | undefined,
-    cookies: Cookies,
-  ): HttpResponse | Promise<HttpResponse> {
-    const { preloaded, scheduler, siteUrls } = this.#parts;
-    const response = preloaded.size > 0 ? preloaded.get(path) : undefined;
-    if (response) preloaded.delete(path);
-    return response ?? scheduler.get({ origin: siteUrls.names.origin, path, read: 'pages', headers, cookies });
+  #get(request: HttpRequest, isProbe: boolean): HttpResponse | Promise<HttpResponse> {
+    const { preloaded, scheduler } = this.#parts;
+    if (isProbe) return scheduler.probe(request);
+    const response = preloaded.size > 0 ? preloaded.get(request.path) : undefined;
+    if (response) preloaded.delete(request.path);
+    return response ?? scheduler.get(request);
   }
 }

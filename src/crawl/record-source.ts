@@ -20,6 +20,8 @@ export interface Lookahead {
 export interface Network {
   readonly hasRoom: boolean;
   onRoom(listener: () => void): void;
+  /** Hears of a record that the run already had. */
+  recall(id: UrlId, record: FetchRecord): void;
   /** Returns `stored` itself when the server says that it still holds, and undefined once the crawl has stopped. */
   fetch(id: UrlId, stored: FetchRecord | undefined): Promise<FetchRecord | undefined>;
 }
@@ -97,6 +99,8 @@ export class RecordSource {
     }
     this.#started.set(id, 1);
     const stored = id < this.#firstNewId ? this.#stored.take(id) : undefined;
-    return stored?.isCurrent ? stored.record : this.#network?.fetch(id, stored?.record);
+    if (!stored?.isCurrent) return this.#network?.fetch(id, stored?.record);
+    this.#network?.recall(id, stored.record);
+    return stored.record;
   }
 }

@@ -34,7 +34,7 @@ const firstOfEach = (ids: UrlId[], nameOf: (id: UrlId) => string): UrlId[] =>
   [...groupBy(ids, nameOf).values()].sort((a, b) => b.length - a.length).map(([id]) => id as UrlId);
 
 async function opens(graph: LinkGraph, fetcher: Fetcher, id: UrlId, cookies: Cookies): Promise<boolean> {
-  const response = (await fetcher.fetch(graph.key(id), undefined, cookies))?.response;
+  const response = (await fetcher.fetch(graph.key(id), { cookies }))?.response;
   const markup = response && markupOf(response);
   return response?.status === 200 && !redirectOf({ url: new URL('http://site.invalid'), response, markup });
 }
@@ -62,7 +62,7 @@ export async function openGate(graph: LinkGraph, fetcher: Fetcher): Promise<UrlI
     ...gatewaysFirst(ofKind('page')).slice(0, MAX_SETTERS.pages),
   ]) {
     const cookies = new Cookies(fetcher.gateCookies);
-    await fetcher.fetch(graph.key(setter), undefined, cookies);
+    await fetcher.fetch(graph.key(setter), { cookies });
     for (const id of samples) {
       if (!(await opens(graph, fetcher, id, new Cookies(cookies)))) continue;
       fetcher.gateCookies = cookies;

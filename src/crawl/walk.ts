@@ -14,7 +14,7 @@ import type { RecordSource } from './record-source.js';
 /** How far a URL has come. A later link can only move it on. */
 export const STAGE = {
   unseen: 0,
-  /** Only links that are not followed lead to it. */
+  /** Only links that are not followed lead to it, or no link does and it is spelt like an action. */
   actionLink: 1,
   nofollowPage: 2,
   /** A nearer link may yet bring it within `--max-depth` or the redirect limit. */
@@ -74,7 +74,7 @@ export class Walk {
   }
 
   refusal(id: UrlId): Refusal | undefined {
-    return this.#parts.policy.refusal(this.graph.key(id));
+    return this.#parts.policy.refusal(this.graph.key(id), { isLinked: true });
   }
 
   /** Walks from the start URLs, and then from the known URLs that no link reached. */
@@ -83,7 +83,7 @@ export class Walk {
     source.runAhead({ next: () => this.#nextAhead(), room: () => this.#room() });
     for (const id of seeds) this.#reach(id, NONE, 0, 0);
     await this.#drain();
-    for (const id of known) this.#reach(tokens.without(id), NONE, ORPHAN_DEPTH, 0);
+    for (const id of known) this.#reachUnlinked(tokens.without(id), NONE, ORPHAN_DEPTH, 0);
     await this.#drain();
     await this.learner.finish();
   }
@@ -137,20 +137,32 @@ export class Walk {
     const { policy, followsLinks } = this.#parts;
     const depth = graph.depth(id);
     const hops = graph.kind(id) === 'redirect' ? (this.#hops.get(id) ?? 0) + 1 : 0;
-    if (graph.target(id) !== NONE) this.#reach(graph.target(id), id, depth, hops);
+    if (graph.target(id) !== NONE) this.#reachUnlinked(graph.target(id), id, depth, hops);
     const follows = followsLinks && !graph.hasFlag(id, policy.nofollow);
     const links = graph.links(id);
     for (let index = 0; index < links.length; index++) {
       const target = linkId(links[index] as number);
       const kind = policy.kindOf(linkKind(links[index] as number));
-      const isAction = kind === LINK.action;
+      const isAction = kind === LINK.action && !policy.allowsAction(graph.key(target));
       if (kind === LINK.nofollow) this.hasNofollowLinks = true;
       if (follows && !isAction) this.#reach(target, id, depth + 1, 0);
-      else if (this.stage(target) === STAGE.unseen) {
-        this.#stages.set(target, isAction ? STAGE.actionLink : STAGE.nofollowPage);
-        graph.place(target, id, depth + 1);
-      }
+      else this.#passOver(target, id, depth + 1, isAction ? STAGE.actionLink : STAGE.nofollowPage);
     }
+  }
+
+  #passOver(id: UrlId, referrer: UrlId, depth: number, stage: number): void {
+    if (this.stage(id) !== STAGE.unseen) return;
+    this.#stages.set(id, stage);
+    this.graph.place(id, referrer, depth);
+  }
+
+  /** A redirect that only respells a URL, as by adding a slash, brings no new doubt. */
+  #reachUnlinked(id: UrlId, referrer: UrlId, depth: number, hops: number): void {
+    const signOf = (url: UrlId): string | undefined => this.#parts.policy.actionSign(this.graph.key(url));
+    const sign = this.stage(id) <= STAGE.nofollowPage ? signOf(id) : undefined;
+    const isCleared = !sign || (referrer !== NONE && sign === signOf(referrer));
+    if (isCleared) this.#reach(id, referrer, depth, hops);
+    else this.#passOver(id, referrer, depth, STAGE.actionLink);
   }
 
   #reach(id: UrlId, referrer: UrlId, depth: number, hops: number): void {

@@ -10,11 +10,6 @@ const FIRST_RETRY_MS = 250;
 const THROTTLED_RETRIES = 6;
 const THROTTLED_PAUSE_MS = 1000;
 const MAX_RETRY_AFTER_MS = 10 * 60_000;
-/** After this many failures in a row, a page that is known to work shows whether the server still does. */
-const SUSPICIOUS_STREAK = 16;
-const CHECKUP_WAITS_MS = [0, 1000, 2000, 4000, 8000];
-/** A rate limit often counts by the minute. */
-const THROTTLED_CHECKUP_WAITS_MS = [16_000, 32_000, 60_000];
 
 export interface SchedulerSettings {
   concurrency: number;
@@ -26,8 +21,6 @@ export interface SchedulerSettings {
   onRequest?: (request: { url: string; status: number; failure?: string }) => void;
 }
 
-type Health = 'well' | 'recovered' | 'down';
-
 function retryAfterMs({ headers }: HttpResponse): number | undefined {
   const value = header(headers, 'retry-after')?.trim();
   if (value && /^\d+$/.test(value)) return Number(value) * 1000;
@@ -37,30 +30,30 @@ function retryAfterMs({ headers }: HttpResponse): number | undefined {
 
 const isThrottled = ({ status }: HttpResponse): boolean => status === 429 || status === 503;
 
+/** A stale keep-alive socket, or a reply that needs the other parser, is no fault of the page. */
+const isSpared = ({ failure }: HttpResponse): boolean => failure?.kind === 'reset' || failure?.kind === 'dialect';
+
 export const describeResponse = ({ failure, status }: HttpResponse): string =>
   failure?.reason ?? `the server answered ${status}`;
 
-/** Every request of a crawl passes through here. It limits concurrency and pace, retries, and decides when to stop. */
+/** Every request of a crawl passes through here. It limits concurrency and pace, and retries. */
 export class Scheduler {
   readonly throttle: Throttle;
   requests = 0;
   bytes = 0;
   /** Why no more requests are made. */
   stopped?: string;
-  /** A request that is known to succeed. Until there is one, the server's health is not judged. */
-  canary?: HttpRequest;
+  /** Called after each try that got no answer. The request waits for what it returns. */
+  onFailure?: () => Promise<void> | undefined;
   readonly #transport: Transport;
   readonly #settings: SchedulerSettings;
   readonly #queue: PQueue;
   readonly #limit: ConcurrencyLimit;
   readonly #signal: AbortSignal;
-  #lastGood?: HttpRequest;
   #successes = 0;
-  #streak = 0;
   /** Whether a throttled request has succeeded later, which shows that 503 is how this server limits the rate. */
   #limitsRate = false;
-  #checkup?: Promise<Health>;
-  #recoveredAt = 0;
+  #held?: Promise<void>;
 
   constructor(transport: Transport, settings: SchedulerSettings) {
     this.#transport = transport;
@@ -87,50 +80,51 @@ export class Scheduler {
     return this.#queue.add(() => this.#persist(request, retries));
   }
 
-  /** Checks, when a crawl has run out of URLs, that this is not because the server shut us out. */
-  async finish(): Promise<Health> {
-    return this.#streak > 0 && this.canary ? this.#checkHealth() : 'well';
+  /** Starts no request but probes until `work` is done. */
+  hold(work: Promise<void>): Promise<void> {
+    const held = work.finally(() => {
+      if (this.#held === held) this.#held = undefined;
+    });
+    this.#held = held;
+    return held;
+  }
+
+  /** One try, ahead of the requests that are held. */
+  async probe(request: HttpRequest): Promise<HttpResponse> {
+    const first = await this.#attempt(request);
+    const response = isSpared(first) ? await this.#attempt(request) : first;
+    if (!this.#backOff(response, false))
+      this.stopped = `the server asks for a wait of over ${MAX_RETRY_AFTER_MS / 60_000} minutes (status ${response.status})`;
+    return response;
   }
 
   async #persist(request: HttpRequest, retries: number): Promise<HttpResponse> {
     let response: HttpResponse | undefined;
     let spared = false;
-    for (let failures = 0, outages = 0, successes = -1; ; failures++) {
-      if (this.#checkup) await this.#checkup;
-      if (this.stopped)
-        return (
-          response ?? {
-            status: 0,
-            headers: {},
-            bytes: 0,
-
-            sentAt: Date.now(),
-            failure: { kind: 'network', reason: this.stopped },
-          }
-        );
+    for (let failures = 0, successes = -1; ; failures++) {
+      while (this.#held) await this.#held;
+      if (this.stopped) {
+        const failure = { kind: 'network', reason: this.stopped } as const;
+        return response ?? { status: 0, headers: {}, bytes: 0, sentAt: Date.now(), failure };
+      }
       const wasThrottled = response !== undefined && isThrottled(response);
       response = await this.#attempt(request);
-      const unanswered = isUnanswered(response);
-      if (!unanswered && !isDenial(response.status)) {
+      if (!isUnanswered(response)) {
         this.#limitsRate ||= wasThrottled;
         return response;
       }
-      // A stale keep-alive socket, or a reply that needs the other parser, is no fault of the page.
-      if (!spared && (response.failure?.kind === 'reset' || response.failure?.kind === 'dialect')) {
+      if (!spared && isSpared(response)) {
         spared = true;
         failures--;
         continue;
       }
-      const patient = unanswered && this.#backOff(response, failures === 0 || successes === this.#successes);
+      const patient = this.#backOff(response, failures === 0 || successes === this.#successes);
       successes = this.#successes;
       const extra =
         retries && (response.status === 429 || (response.status === 503 && this.#limitsRate)) ? THROTTLED_RETRIES : 0;
-      const givesUp = !patient || failures >= retries + extra || response.failure?.kind === 'setup';
-      if (this.canary && (this.#streak >= SUSPICIOUS_STREAK || (givesUp && unanswered && this.#streak > 0)))
-        await this.#checkHealth();
-      if (response.sentAt < this.#recoveredAt && outages++ < retries) failures = -1;
-      else if (givesUp) return response;
-      else await this.throttle.sleep(FIRST_RETRY_MS * 2 ** Math.min(failures, 3));
+      await this.onFailure?.();
+      if (!patient || failures >= retries + extra || response.failure?.kind === 'setup') return response;
+      await this.throttle.sleep(FIRST_RETRY_MS * 2 ** Math.min(failures, 3));
     }
   }
 
@@ -150,12 +144,8 @@ export class Scheduler {
       status: response.status,
       failure: response.failure?.reason,
     });
-    if (isUnanswered(response) || isDenial(response.status)) {
-      this.#streak++;
-    } else {
-      this.#streak = 0;
+    if (!isUnanswered(response) && !isDenial(response.status)) {
       this.#successes++;
-      if (response.status === 200 && request.read === 'pages') this.#lastGood = request;
       this.throttle.succeeded(response.sentAt);
     }
     return response;
@@ -171,39 +161,5 @@ export class Scheduler {
     if (slowed && wait && wait >= 5000)
       this.#settings.onNotice?.(`The server asks us to wait ${Math.round(wait / 1000)} s.`);
     return true;
-  }
-
-  /** Holds all other requests back until the server has shown whether it is up. */
-  #checkHealth(): Promise<Health> {
-    this.#checkup ??= this.#askKnownPages().finally(() => {
-      this.#checkup = undefined;
-    });
-    return this.#checkup;
-  }
-
-  async #askKnownPages(): Promise<Health> {
-    const waits = [...CHECKUP_WAITS_MS];
-    for (let round = 0; !this.stopped; round++) {
-      await this.throttle.sleep(waits[round] ?? 0);
-      // Two pages take turns, so that one that has broken since does not end the crawl.
-      const { origin, path } = (round % 2 && this.#lastGood) || (this.canary as HttpRequest);
-      const response = await this.#attempt({ origin, path, read: 'none' });
-      if (this.#streak === 0) {
-        if (round === 0) this.throttle.relax();
-        else this.#recoveredAt = Date.now();
-        return round === 0 ? 'well' : 'recovered';
-      }
-      if (round === 0)
-        this.#settings.onNotice?.(
-          `Pages that worked now fail (${describeResponse(response)}). Waiting for the server.`,
-        );
-      if (round === 0 && response.status === 429) waits.push(...THROTTLED_CHECKUP_WAITS_MS);
-      if (!this.#backOff(response, false) || round === waits.length - 1) {
-        const what =
-          isDenial(response.status) || response.status === 429 ? 'began refusing every request' : 'stopped answering';
-        this.stopped = `the server ${what} (${response.failure?.reason ?? `status ${response.status}`})`;
-      }
-    }
-    return 'down';
   }
 }

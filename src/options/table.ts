@@ -80,6 +80,7 @@ export const OPTION_GROUPS = {
     include: list(patterns, 'PATTERN', 'fetch only these; beside a typed folder, these too'),
     exclude: list(patterns, 'PATTERN', 'do not fetch these'),
     omit: list(patterns, 'PATTERN', 'follow these, but do not list them'),
+    allowAction: list(patterns, 'PATTERN', 'request these, though they look like actions'),
     dropParam: list(names, 'NAME', 'take this query parameter out of URLs'),
     keepParam: list(names, 'NAME', 'keep this one, though it looks like a session or a sort order'),
     alias: list(several(kinds.origin, { commas: true }), 'HOST', 'take links to this host as links to the site'),

@@ -2,6 +2,7 @@ import { HttpClient, type HttpSettings } from '../http/client.js';
 import { PRIVATE_ADDRESS } from '../http/failure.js';
 import type { HttpResponse, Transport } from '../http/message.js';
 import { actionEvidence } from '../rules/actions.js';
+import { allowedActions } from '../rules/url/action.js';
 import type { Ignorable } from '../rules/url-rule.js';
 import { normaliseEscapes } from '../url/escapes.js';
 import { asKey } from '../url/key.js';
@@ -9,6 +10,7 @@ import type { PageRequest } from './requests.js';
 
 export interface GuardSettings extends Omit<HttpSettings, 'credentials'> {
   ignore: readonly Ignorable[];
+  allowAction: readonly string[];
   onNotice?: (message: string) => void;
 }
 
@@ -53,7 +55,9 @@ export class RequestGuard {
   allows(request: PageRequest): boolean {
     const { origin, pathname, search } = new URL(request.url);
     const method = methodsOf(request).find((name) => !READING_METHOD.test(name));
-    const action = !this.#settings.ignore.includes('actions') && actionEvidence(asKey(normaliseEscapes(pathname + search)));
+    const key = asKey(normaliseEscapes(pathname + search));
+    const { ignore, allowAction } = this.#settings;
+    const action = !ignore.includes('actions') && actionEvidence(key) && !allowedActions(allowAction)(key);
     if (method)
       this.#report('method', `A script’s ${method} of ${origin}${pathname} was not sent, as it could change the site.`);
     else if (action)

@@ -2,7 +2,8 @@ import { LINK, type LinkKind } from '../parse/extract/link.js';
 import { FLAG } from '../parse/facts.js';
 import { Glob } from '../url/glob.js';
 import { asKey, type UrlKey } from '../url/key.js';
-import { action } from './url/action.js';
+import { action, allowedActions } from './url/action.js';
+import { cdn } from './url/cdn.js';
 import { length } from './url/length.js';
 import { onSite } from './url/on-site.js';
 import { robots } from './url/robots.js';
@@ -10,7 +11,7 @@ import { scope } from './url/scope.js';
 import type { Ignorable, Refusal, RuleContext, ScopeSettings, UrlRule } from './url-rule.js';
 
 /** The first refusal wins. */
-const URL_RULES: readonly UrlRule[] = [onSite, length, scope, robots, action];
+const URL_RULES: readonly UrlRule[] = [onSite, length, scope, robots, cdn, action];
 
 /** A crawl stops here, and counts as refused, unless the user has set a limit of their own. */
 export const MAX_PAGES = 2_000_000;
@@ -29,6 +30,8 @@ export class Policy {
   readonly #seeds: ReadonlySet<UrlKey>;
   readonly #tests: Map<UrlRule, Test>;
   readonly #omit: Glob[];
+  /** Whether `--allow-action` names a URL. */
+  readonly allowsAction: (key: UrlKey) => boolean;
 
   /** `seeds` are the start URLs and their redirects. */
   constructor(context: RuleContext, seeds: readonly UrlKey[]) {
@@ -38,6 +41,7 @@ export class Policy {
     const inForce = URL_RULES.filter(({ ignorable }) => !ignorable || this.obeys(ignorable));
     this.#tests = new Map(inForce.map((rule) => [rule, rule.prepare(context)]));
     this.#omit = this.settings.omit.map((pattern) => new Glob(pattern));
+    this.allowsAction = allowedActions(this.settings.allowAction);
     const header = this.obeys('x-robots-tag');
     this.noindex = this.obeys('noindex') ? FLAG.metaNoindex | (header ? FLAG.headerNoindex : 0) : 0;
     this.nofollow = this.obeys('nofollow') ? FLAG.metaNofollow | (header ? FLAG.headerNofollow : 0) : 0;
@@ -52,12 +56,19 @@ export class Policy {
     return kind === LINK.plain || this.obeys(kind === LINK.action ? 'actions' : 'nofollow') ? kind : LINK.plain;
   }
 
-  refusal(key: UrlKey): Refusal | undefined {
+  /** A page's links were judged for actions with all that surrounds them, so `isLinked` leaves that rule out. */
+  refusal(key: UrlKey, { isLinked = false } = {}): Refusal | undefined {
     for (const [rule, test] of this.#tests) {
+      if (isLinked && rule === action) continue;
       const refusal = test(key);
       if (refusal && (rule.bindsSeeds || !this.#seeds.has(key))) return refusal;
     }
     return undefined;
+  }
+
+  /** Why a URL looks like an action by its spelling alone, which is all there is when no link leads to it. */
+  actionSign(key: UrlKey): string | undefined {
+    return this.#seeds.has(key) ? undefined : this.#tests.get(action)?.(key)?.detail;
   }
 
   /** What robots.txt alone says to a path and query, however they are spelt. */

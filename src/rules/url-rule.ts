@@ -19,6 +19,7 @@ export interface ScopeSettings {
   include: readonly string[];
   exclude: readonly string[];
   omit: readonly string[];
+  allowAction: readonly string[];
   ignore: readonly Ignorable[];
   maxDepth?: number;
   maxPages?: number;
@@ -34,6 +35,7 @@ export interface Refusal {
 export interface RuleContext {
   settings: ScopeSettings;
   robots: Robots;
+  hasCredentials: boolean;
   origin: string;
   /** The typed folder, or `/`. */
   folder: string;

@@ -29,6 +29,8 @@ export interface Run {
   seeds: UrlKey[][];
   robots: string;
   userAgent: string;
+  /** Whether requests carried the user's cookie, password or headers, which makes the action rule stricter. */
+  hasCredentials: boolean;
   scope: ScopeSettings;
   /** The places on pages whose text changes with every request. See `differenceOf`. */
   counters: number[];

@@ -54,10 +54,13 @@ export class Store {
     if (this.#visits.push(id) >= COMMIT_EVERY_VISITS || Date.now() - this.#committedAt > COMMIT_EVERY_MS) this.commit();
   }
 
-  /** Takes records out of this run, so that the next walk fetches them again. */
+  /** Takes records out of this run, so that the next walk downloads them again. */
   forget(ids: readonly UrlId[]): void {
     this.commit();
-    this.db.run('DELETE FROM visits WHERE id IN (SELECT value FROM json_each(?))', [json(ids)]);
+    const chosen = 'WHERE id IN (SELECT value FROM json_each(?))';
+    this.db.run(`DELETE FROM visits ${chosen}`, [json(ids)]);
+    // The date of a maintenance page would get a 304 for the older page that it stood in for.
+    this.db.run(`UPDATE answers SET etag = NULL, last_modified = NULL ${chosen}`, [json(ids)]);
   }
 
   commit(): void {

@@ -1,0 +1,157 @@
+import type { Scheduler } from '../http/scheduler.js';
+import { titleOf } from '../learn/noise.js';
+import type { FetchRecord, UrlId } from '../store/fetch-record.js';
+import type { Store } from '../store/store.js';
+import type { UrlKey } from '../url/key.js';
+import { keepsOwnContent } from './likeness.js';
+import { type Answer, RecentAnswers } from './recent-answers.js';
+
+/** This many odd answers in a row bring a check. After a false alarm it takes four times as many. */
+const SUSPICIOUS_STREAK = 16;
+/** This bounds what has to be fetched again. */
+const CHECK_EVERY_ANSWERS = 1000;
+const WAITS_MS = [1000, 2000, 4000, 8000];
+/** A rate limit often counts by the minute. */
+const THROTTLED_WAITS_MS = [...WAITS_MS, 16_000, 32_000, 60_000];
+
+export interface HealthParts {
+  store: Store;
+  scheduler: Scheduler;
+  /** Asks for a URL while other requests are held. Undefined when the server says that `stored` still holds. */
+  probe(key: UrlKey, stored?: FetchRecord): Promise<FetchRecord | undefined>;
+  onNotice?: (message: string) => void;
+}
+
+/** A page that worked, and what it gives now. */
+interface Lapse {
+  witness: Answer;
+  record: FetchRecord;
+}
+
+const titleWording = ({ blocks }: FetchRecord): number => (blocks ? titleOf(blocks).wording : 0);
+
+function describe({ kind, status, notes }: FetchRecord): string {
+  if (kind === 'page') return 'began sending another page in place of those that had worked';
+  if (kind === 'redirect') return 'began redirecting pages that had worked';
+  const what = kind === 'unanswered' && status !== 429 ? 'stopped answering' : 'began refusing every request';
+  return `${what} (${status ? `status ${status}` : notes?.detail})`;
+}
+
+/**
+ * Notices an outage, a ban, a challenge page or an expired login: pages that worked in this run no longer give their
+ * own content. It then waits for the site, and takes the answers that it cannot trust out of the run.
+ */
+export class HealthMonitor {
+  /** How often answers were taken out. A walk during which this grew has to be made again. */
+  incidents = 0;
+  readonly #parts: HealthParts;
+  #recent: RecentAnswers;
+  #checking?: Promise<void>;
+  #streakLimit = SUSPICIOUS_STREAK;
+  #failedTries = 0;
+
+  constructor(parts: HealthParts) {
+    this.#parts = parts;
+    this.#recent = new RecentAnswers(parts.store.urlTable);
+    // A server that throttles everything would otherwise be asked again and again before any URL was given up.
+    parts.scheduler.onFailure = () => (++this.#failedTries >= SUSPICIOUS_STREAK ? this.#check() : undefined);
+  }
+
+  /** Takes note of a record of this run. It returns a promise while a check is being made. */
+  observe(id: UrlId, record: FetchRecord): Promise<void> | undefined {
+    const recent = this.#recent;
+    recent.add(id, record);
+    if (record.kind !== 'unanswered') this.#failedTries = 0;
+    const isStreak = recent.streak >= this.#streakLimit;
+    if (isStreak && !this.#checking) this.#streakLimit *= 4;
+    const isDue = isStreak || record.kind === 'unanswered' || recent.size >= CHECK_EVERY_ANSWERS;
+    return isDue ? this.#check() : this.#checking;
+  }
+
+  /** Takes note of a record from an interrupted run, which may have ended in the midst of interference. */
+  recall(id: UrlId, record: FetchRecord): void {
+    if (this.#recent.size >= 2 * CHECK_EVERY_ANSWERS && this.#recent.streak === 0) this.#recent.accept();
+    this.#recent.add(id, record);
+  }
+
+  /** Checks that a walk did not end because the site shut it out. */
+  async finish(): Promise<void> {
+    await this.#checking;
+    if (this.#recent.size > 0) await this.#check();
+  }
+
+  /** Forgets how pages looked, since a new cookie may change any of them. */
+  reset(): void {
+    this.#recent = new RecentAnswers(this.#parts.store.urlTable);
+  }
+
+  #check(): Promise<void> | undefined {
+    const { scheduler } = this.#parts;
+    const { start } = this.#recent;
+    if (!start || scheduler.stopped) return this.#checking;
+    this.#checking ??= scheduler.hold(
+      this.#examine(start).finally(() => {
+        this.#checking = undefined;
+        this.#failedTries = 0;
+      }),
+    );
+    return this.#checking;
+  }
+
+  async #examine(start: Answer): Promise<void> {
+    const { scheduler, probe } = this.#parts;
+    const suspect = this.#recent.suspect();
+    const lapse = await this.#findLapse(suspect?.witnesses ?? [], start);
+    if (lapse) {
+      // The answers that were on their way have come by the end of the wait, and are no better.
+      await this.#waitOut(lapse).finally(() => this.#reject(lapse.record));
+      return;
+    }
+    // Interference that is over already shows only in that the same URL now gives something else.
+    const again = suspect && (await probe(suspect.key));
+    const hasChanged =
+      again &&
+      again.kind !== 'unanswered' &&
+      (again.status !== suspect.record.status || titleWording(again) !== titleWording(suspect.record));
+    if (hasChanged) return this.#reject(suspect.record);
+    if (this.#failedTries > 0 || this.#recent.streak > 0) scheduler.throttle.relax();
+    this.#recent.accept(suspect);
+  }
+
+  /** One page may have broken or been deleted, so it takes two, or else the start page. */
+  async #findLapse(witnesses: Answer[], start: Answer): Promise<Lapse | undefined> {
+    const lapses: Lapse[] = [];
+    for (const witness of witnesses) {
+      const lapse = await this.#ask(witness);
+      if (!lapse || witness.id === start.id) return lapse;
+      if (lapse.record.status !== 404 && lapse.record.status !== 410) lapses.push(lapse);
+    }
+    return lapses[1] ?? this.#ask(start);
+  }
+
+  async #ask(witness: Answer): Promise<Lapse | undefined> {
+    const record = await this.#parts.probe(witness.key, witness.record);
+    const isWell = !record || keepsOwnContent(witness.record, record, this.#recent.otherThan(witness));
+    return isWell ? undefined : { witness, record };
+  }
+
+  async #waitOut({ witness, record }: Lapse): Promise<void> {
+    const { scheduler, onNotice } = this.#parts;
+    onNotice?.(`The server ${describe(record)}. Waiting for it.`);
+    scheduler.throttle.slowDown(Date.now(), true);
+    for (const wait of record.status === 429 ? THROTTLED_WAITS_MS : WAITS_MS) {
+      if (scheduler.stopped) return;
+      await scheduler.throttle.sleep(wait);
+      if (!(await this.#ask(witness))) return;
+    }
+    scheduler.stopped = `the server ${describe(record)}`;
+  }
+
+  #reject(sample: FetchRecord): void {
+    const { store } = this.#parts;
+    store.forget(this.#recent.reject(sample));
+    store.commit();
+    this.#streakLimit = SUSPICIOUS_STREAK;
+    this.incidents++;
+  }
+}

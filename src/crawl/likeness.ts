@@ -1,0 +1,44 @@
+import { FLAG } from '../parse/facts.js';
+import { BLOCK, BlockCursor } from '../parse/text/blocks.js';
+import { hashOf, mix } from '../parse/text/words.js';
+import type { FetchRecord } from '../store/fetch-record.js';
+import type { UrlTable } from '../store/url-table.js';
+import { pathOf } from '../url/parameters.js';
+
+const NOINDEX = FLAG.metaNoindex | FLAG.headerNoindex;
+
+/** Equal for answers that differ only as a stock page does: by the URL that it echoes, and by reference numbers. */
+export function signatureOf({ kind, status, target, blocks, links }: FetchRecord, urlTable: UrlTable): number {
+  if (kind === 'redirect' && target !== undefined) return mix(status, hashOf(pathOf(urlTable.key(target))));
+  if (!blocks) return status;
+  let signature = mix(status, links.length);
+  for (const block = new BlockCursor(blocks); block.next(); )
+    signature = mix(signature, block.bits & BLOCK.figures ? block.words : block.gist);
+  return signature;
+}
+
+/** True for an answer that looks like being turned away even when it comes alone. It may yet be the URL's true answer. */
+export function looksLikeBarrier({ kind, status, flags, links }: FetchRecord): boolean {
+  if (kind === 'page') return links.length <= 1 && (flags & (NOINDEX | FLAG.shell | FLAG.passwordField)) !== 0;
+  return kind === 'error' ? status !== 404 && status !== 410 : kind === 'other' && status !== 200;
+}
+
+function partsOf({ blocks, links }: FetchRecord): Set<number> {
+  const parts = new Set(links);
+  if (blocks) for (const block = new BlockCursor(blocks); block.next(); ) parts.add(block.wording || block.text);
+  return parts;
+}
+
+/**
+ * Whether a page still shows something of its own, which is whatever `other`, another page of the site, lacks.
+ * Little is asked, because a healthy page may change much between two requests.
+ */
+export function keepsOwnContent(before: FetchRecord, now: FetchRecord, other?: FetchRecord): boolean {
+  if (now.kind !== 'page' || now.flags & ~before.flags & (NOINDEX | FLAG.passwordField)) return false;
+  const [all, present, shared] = [[...partsOf(before)], partsOf(now), other && partsOf(other)];
+  const own = all.filter((part) => !shared?.has(part));
+  if (own.length > 0 && own.some((part) => present.has(part))) return true;
+  // All that was its own may have been a rotating box. Then it is still the same page if nothing else is missing.
+  const kept = all.filter((part) => present.has(part)).length;
+  return all.length === 0 || (own.length <= 1 && kept > 0 && kept >= all.length - 1);
+}
