@@ -10,27 +10,27 @@ export type Value = string | number | Buffer | null;
 const HEADER_BYTES = 100;
 const ROWS_PER_INSERT = 50;
 
-const refuse = (path: string, problem: string, cause?: unknown): SitewalkError =>
+const stateError = (path: string, problem: string, cause?: unknown): SitewalkError =>
   new SitewalkError('state', `The state file ${path} ${problem}.`, { cause });
 
 function explain(path: string, error: unknown): unknown {
   const { code = '', message } = error as NodeJS.ErrnoException;
   if (/BUSY|LOCKED/.test(code))
-    return refuse(path, 'is in use by a running crawl or another program; wait for it to end', error);
+    return stateError(path, 'is in use by a running crawl or another program; wait for it to end', error);
   if (/CORRUPT|NOTADB/.test(code))
-    return refuse(path, 'is damaged; restore it from a backup, or name a new file', error);
+    return stateError(path, 'is damaged; restore it from a backup, or name a new file', error);
   if (/FULL|IOERR/.test(code))
-    return refuse(path, 'cannot be written, as the disk is full or failing; free some space', error);
+    return stateError(path, 'cannot be written, as the disk is full or failing; free some space', error);
   if (/READONLY|CANTOPEN|PERM/.test(code))
-    return refuse(path, 'is not writable; check its permissions and its folder’s', error);
-  return code.startsWith('SQLITE') ? refuse(path, `cannot be used: ${message}`, error) : error;
+    return stateError(path, 'is not writable; check its permissions and its folder’s', error);
+  return code.startsWith('SQLITE') ? stateError(path, `cannot be used: ${message}`, error) : error;
 }
 
 /** Files open in this process. Closing a second descriptor of one would drop the lock that SQLite holds on it. */
 const inUse = new Set<string>();
 
-/** Whether a file has content. It reads the header itself, since opening someone else's database could change it. */
-function isOurs(path: string, create: boolean): boolean {
+/** Refuses a file that is not ours, and returns false for a new one. SQLite could change another's file by opening it. */
+function checkHeader(path: string, create: boolean): boolean {
   const header = Buffer.alloc(HEADER_BYTES);
   try {
     if (create) mkdirSync(dirname(path), { recursive: true });
@@ -42,15 +42,32 @@ function isOurs(path: string, create: boolean): boolean {
     throw fileError(create ? 'write' : 'read', path, error);
   }
   if (header.toString('latin1', 0, 15) !== 'SQLite format 3' || header.readUInt32BE(68) !== APPLICATION_ID) {
-    throw refuse(path, 'is not a sitewalk state file; name another file');
+    throw stateError(path, 'is not a sitewalk state file; name another file');
   }
   const version = header.readUInt32BE(60);
   if (version > FORMAT_VERSION)
-    throw refuse(path, `has format ${version}, from a newer sitewalk; upgrade, or name another file`);
+    throw stateError(path, `has format ${version}, from a newer sitewalk; upgrade, or name another file`);
   return true;
 }
 
-/** One SQLite file, with its errors put into words. All calls to libsql are here. */
+function loadLibsql(): typeof Libsql {
+  try {
+    return createRequire(import.meta.url)('libsql');
+  } catch (cause) {
+    const message =
+      `The SQLite library libsql has no binary here that works on ${process.platform} ${process.arch}; install sitewalk ` +
+      'again without --omit=optional, or on Windows on ARM run it with the x64 build of Node.';
+    throw new SitewalkError('state', message, { cause });
+  }
+}
+
+/**
+ * One SQLite file, with its errors put into words. All calls to libsql are here.
+ *
+ * libsql closes a connection only when its statements are garbage collected. So the file is attached, as `state`, to a
+ * connection in memory, and detaching it closes it at once. Tables are found without that prefix, but `sqlite_master`
+ * and a PRAGMA need it, and CREATE must go through `define`.
+ */
 export class Database {
   readonly path: string;
   readonly #db: Libsql.Database;
@@ -63,12 +80,13 @@ export class Database {
   constructor(path: string, access: 'read' | 'write' | 'create') {
     this.path = path;
     if (inUse.has(resolve(path))) throw explain(path, { code: 'SQLITE_BUSY' });
-    const exists = isOurs(path, access === 'create');
-    const Sqlite: typeof Libsql = createRequire(import.meta.url)('libsql');
-    // An absolute path cannot be taken for a URL.
-    this.#db = new Sqlite(resolve(path));
+    const Sqlite = loadLibsql();
+    const exists = checkHeader(path, access === 'create');
+    this.#db = new Sqlite(':memory:');
     inUse.add(resolve(path));
     try {
+      // An absolute path cannot be taken for a URL.
+      this.#try(() => this.#db.prepare('ATTACH ? AS state').run([resolve(path)]));
       // Sorting a million rows would otherwise happen in memory.
       this.#try(() => this.#db.exec('PRAGMA temp_store = FILE'));
       if (access !== 'read') this.#claim(exists);
@@ -82,6 +100,11 @@ export class Database {
   exec(sql: string): void {
     this.#begin();
     this.#try(() => this.#db.exec(sql));
+  }
+
+  /** Like `exec`, but what the statements create, and the pragmas that they set, go into the file. */
+  define(sql: string): void {
+    this.exec(sql.replace(/\b(CREATE (TABLE|VIEW|TRIGGER|(UNIQUE )?INDEX)( IF NOT EXISTS)?|PRAGMA) /g, '$&state.'));
   }
 
   run(sql: string, values: Value[]): void {
@@ -127,7 +150,9 @@ export class Database {
   /** Moves commits into a log beside the file: far quicker, and safe against a kill or a power cut. */
   startLogging(durable: boolean): void {
     this.commit();
-    this.#try(() => this.#db.exec(`PRAGMA synchronous = ${durable ? 'NORMAL' : 'OFF'}; PRAGMA journal_mode = WAL`));
+    this.#try(() =>
+      this.#db.exec(`PRAGMA state.synchronous = ${durable ? 'NORMAL' : 'OFF'}; PRAGMA state.journal_mode = WAL`),
+    );
   }
 
   /** Drops what is not committed, and leaves one whole file. */
@@ -136,21 +161,26 @@ export class Database {
     try {
       for (const rewind of this.#unfinished) rewind();
       if (this.#db.inTransaction) this.#db.exec('ROLLBACK');
-      // libsql closes only when its statements are collected, so the log and the lock are given up by hand.
-      if (existsSync(`${this.path}-wal`)) this.#db.exec('PRAGMA journal_mode = DELETE');
-      this.#db.exec('PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_master');
+      if (existsSync(`${this.path}-wal`)) this.#db.exec('PRAGMA state.journal_mode = DELETE');
     } catch {
       // On a full disk the log stays beside the file, and the next run reads it.
+    }
+    try {
+      this.#db.exec('DETACH state');
+    } catch {
+      // The file was never attached, because it is locked or damaged.
     }
     this.#db.close();
     inUse.delete(resolve(this.path));
   }
 
   #claim(exists: boolean): void {
-    this.#try(() => this.#db.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA page_size = 16384; BEGIN EXCLUSIVE'));
+    this.#try(() =>
+      this.#db.exec('PRAGMA state.locking_mode = EXCLUSIVE; PRAGMA state.page_size = 16384; BEGIN EXCLUSIVE'),
+    );
     this.#writing = true;
-    if (!exists) this.exec(SCHEMA);
-    else if (this.row<[string]>('PRAGMA quick_check(1)')?.[0] !== 'ok')
+    if (!exists) this.define(SCHEMA);
+    else if (this.row<[string]>('PRAGMA state.quick_check(1)')?.[0] !== 'ok')
       throw explain(this.path, { code: 'SQLITE_CORRUPT' });
     this.commit();
   }

@@ -65,7 +65,7 @@ function replaceRows(db: Database, table: string, rows: Iterable<Value[]>): void
 
 /** Hides the stored verdicts behind temporary tables, so that judging again leaves the file as it is. */
 export function shadowVerdicts(db: Database): void {
-  const tables = db.rows<[string]>("SELECT sql FROM sqlite_master WHERE name IN ('verdicts', 'dead_links')");
+  const tables = db.rows<[string]>("SELECT sql FROM state.sqlite_master WHERE name IN ('verdicts', 'dead_links')");
   for (const [sql] of [...tables]) db.exec(sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
 }
 
