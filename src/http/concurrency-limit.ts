@@ -7,7 +7,9 @@ const MIN_QUEUEING_MS = 100;
  * Half as many requests are enough if the crawl slows by at most this factor. A server that works in parallel gives 2,
  * and one that queues gives 1, or somewhat more when it also serves visitors.
  */
-const MAX_SLOWDOWN = 1.18;
+const MAX_SLOWDOWN = 1.3;
+/** Requests that wait in one queue take about equally long, however much their pages differ. */
+const MAX_SPREAD = 1.8;
 /** Above this share of busy time, answers wait for this process and not for the server. */
 const MAX_OWN_LOAD = 0.5;
 /** The windows between two trials. Their number doubles with each trial that fails. */
@@ -24,8 +26,8 @@ function quantile(samples: Sample[], share: number, measure: (sample: Sample) =>
 }
 
 /** By Little's law, this is the inverse of the throughput. */
-const msPerAnswer = (samples: Sample[]): number =>
-  quantile(samples, 0.5, ({ latencyMs, inFlight }) => latencyMs / inFlight);
+const msPerAnswer = (samples: Sample[], share = 0.5): number =>
+  quantile(samples, share, ({ latencyMs, inFlight }) => latencyMs / inFlight);
 
 /**
  * Lowers a queue's concurrency when more requests in flight only make answers slower. Slow answers alone prove
@@ -74,8 +76,8 @@ export class ConcurrencyLimit {
     const count = this.#window.push(sample);
     const isFull = count >= Math.max(MIN_WINDOW, limit);
     const before = this.#before;
-    // A limit that is too low costs time, so its trial may fail halfway.
-    if (before && (isFull || (limit < before.limit && count === MIN_WINDOW / 2))) {
+    // A limit that is too low costs time, so its trial may fail after any round of requests.
+    if (before && (isFull || (limit < before.limit && count % limit === 0))) {
       const allowedMs = before.msPerAnswer * MAX_SLOWDOWN ** Math.log2(before.limit / limit);
       const succeeded = msPerAnswer(this.#window) <= allowedMs;
       if (isFull || !succeeded) this.#endTrial(before.limit, limit, succeeded);
@@ -89,19 +91,23 @@ export class ConcurrencyLimit {
     if (this.#windowsToWait-- > 0) return;
     // In a queue, even the quick answers are late.
     const queuedMs = quantile(window, 0.25, ({ latencyMs }) => latencyMs) - this.#unqueuedMs;
-    const mayLower = limit > MIN_LIMIT && !isBusy && queuedMs > Math.max(MIN_QUEUEING_MS, this.#unqueuedMs / 2);
+    const isEven = msPerAnswer(window, 0.9) < msPerAnswer(window, 0) * MAX_SPREAD;
+    const isQueueing = isEven && queuedMs > Math.max(MIN_QUEUEING_MS, this.#unqueuedMs / 2);
+    const mayLower = limit > MIN_LIMIT && !isBusy && isQueueing;
     const workers = Math.round(this.#unqueuedMs / msPerAnswer(window));
     const lower = Math.max(MIN_LIMIT, workers + 1, Math.min(this.#tooLow * 2, Math.ceil(limit / 2)));
     const raises = limit < this.#max && (this.#raisesNext || !mayLower || lower >= limit);
     if (!raises && !(mayLower && lower < limit)) return;
-    this.#before = { limit, msPerAnswer: msPerAnswer(window) };
+    // A lower limit must match the better part of this window, so that a few slow pages do not pass for a queue.
+    this.#before = { limit, msPerAnswer: msPerAnswer(window, raises ? 0.5 : 0.25) };
     this.#queue.concurrency = raises ? Math.min(limit * 2, this.#max) : lower;
   }
 
   #endTrial(former: number, tried: number, succeeded: boolean): void {
     const wasRaised = tried > former;
     this.#before = undefined;
-    this.#raisesNext = succeeded === wasRaised;
+    // A lower limit may have passed by chance, so a higher one is tried next.
+    this.#raisesNext = succeeded || !wasRaised;
     if (succeeded) this.#pause = FIRST_PAUSE;
     // A server that has become quicker gets its requests back without a pause.
     this.#windowsToWait = succeeded && wasRaised ? 0 : this.#pause;

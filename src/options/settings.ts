@@ -69,7 +69,8 @@ function guarded(hooks: Hooks): Hooks {
       }
     });
   return {
-    signal: AbortSignal.any([failure.signal, hooks.signal ?? []].flat()),
+    // Node 20 collects an `AbortSignal.timeout` that only `any` refers to, and it then never fires.
+    signal: Object.assign(AbortSignal.any([failure.signal, hooks.signal ?? []].flat()), { source: hooks.signal }),
     onProgress: guard(hooks.onProgress),
     onNotice: guard(hooks.onNotice),
     onRequest: guard(hooks.onRequest),
