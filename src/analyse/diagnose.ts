@@ -204,7 +204,11 @@ const CHECKS: Record<string, (site: DiagnosisContext) => Cause> = {
     ),
   ),
   action: whenLittle(
-    byEvidence('action', 'looked unsafe to request', 'If they change nothing on the site, pass --allow-action PATTERN or --ignore actions.'),
+    byEvidence(
+      'action',
+      'looked unsafe to request',
+      'If they change nothing on the site, pass --allow-action PATTERN or --ignore actions.',
+    ),
   ),
   'not-a-page': whenLittle(
     byEvidence('not-a-page', 'held no page', 'If they are pages, have the server send them as text/html.'),

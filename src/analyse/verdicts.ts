@@ -89,8 +89,11 @@ interface PageEvidence {
 /** The order of the tests is their order of precedence. */
 function ofPage(crawled: Crawled, { canonicals, nofollowOnly, table }: PageEvidence, id: UrlId): Decision {
   const { graph, policy } = crawled;
-  if (graph.hasFlag(id, policy.noindex & FLAG.metaNoindex)) return ['noindex', 'its robots meta element says noindex'];
-  if (graph.hasFlag(id, policy.noindex)) return ['noindex', 'its X-Robots-Tag header says noindex'];
+  const says = graph.hasFlag(id, FLAG.expiry)
+    ? 'says noindex, or has an unavailable_after that has passed'
+    : 'says noindex';
+  if (graph.hasFlag(id, policy.noindex & FLAG.metaNoindex)) return ['noindex', `its robots meta element ${says}`];
+  if (graph.hasFlag(id, policy.noindex)) return ['noindex', `its X-Robots-Tag header ${says}`];
   const canonical = canonicals.weigh(id);
   if (canonical && 'original' in canonical)
     return ['canonicalised', `it names ${crawled.url(graph.target(id))} as canonical`, canonical.original];

@@ -1,5 +1,12 @@
 import { Cookies } from '../http/cookies.js';
-import { type HttpRequest, type HttpResponse, isRedirect, isTemporary, locationOf, MAX_REDIRECTS } from '../http/message.js';
+import {
+  type HttpRequest,
+  type HttpResponse,
+  isRedirect,
+  isTemporary,
+  locationOf,
+  MAX_REDIRECTS,
+} from '../http/message.js';
 import type { Scheduler } from '../http/scheduler.js';
 import type { Policy } from '../rules/policy.js';
 import { type FetchRecord, isReadable } from '../store/fetch-record.js';

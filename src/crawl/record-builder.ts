@@ -5,7 +5,7 @@ import type { Tokens } from '../learn/tokens.js';
 import type { LinkKind } from '../parse/extract/link.js';
 import { FLAG, type PageFacts } from '../parse/facts.js';
 import type { ParserPool } from '../parse/pool/pool.js';
-import { hashOf } from '../parse/text/words.js';
+import { documentContent } from '../parse/text/content.js';
 import { type FetchRecord, isReadable, type Kind, NO_LINKS, packLink } from '../store/fetch-record.js';
 import { Integers } from '../store/integers.js';
 import type { UrlTable } from '../store/url-table.js';
@@ -113,7 +113,8 @@ export class RecordBuilder {
     const signals = source.signals && signalText(response);
     if (signals || facts.spellings) record.notes = { signals, spellings: facts.spellings };
     addDates(record, response, facts, isCredible);
-    record.content = kind === 'document' ? documentContent(key, response, record.modified) : facts.content;
+    record.content =
+      kind === 'document' ? documentContent(key, header(response.headers, 'content-length'), record) : facts.content;
     return record;
   }
 
@@ -133,12 +134,6 @@ export class RecordBuilder {
   }
 }
 
-/** A document's body is not downloaded, so its length, or else its date, stands for its content. */
-function documentContent(key: UrlKey, { headers }: HttpResponse, modified: number | undefined): number[] {
-  const version = header(headers, 'content-length') ?? modified;
-  return [1, hashOf(`${key} ${version}`), hashOf(key)];
-}
-
 function addDates(
   record: FetchRecord,
   response: HttpResponse,
@@ -150,6 +145,8 @@ function addDates(
   const date = fromHeader ? stated : facts.dates.find(isCredible);
   if (date !== undefined) record.modified = Math.floor(date / 1000);
   if (date !== undefined && !fromHeader) record.flags |= FLAG.datedByPage;
+  // After a 304 the page would not be read again to see that its time has run out.
+  if (facts.flags & FLAG.expiry) return;
   record.etag = echoable(response, 'etag');
   // A date that is only the clock, or an epoch that every build repeats, would get a 304 for a changed page.
   if (fromHeader) record.lastModified = echoable(response, 'last-modified');

@@ -53,8 +53,7 @@ const baseOf = (url: URL, markup: Markup | undefined): string => (URL.parse(mark
 export function redirectOf({ url, response, markup }: Hop): URL | null {
   if (!response) return null;
   if (isRedirect(response.status)) return locationOf(response, url.href);
-  const refreshes =
-    response.status === 200 ? refreshesOf(signalsOf(response.headers)?.refresh ?? [], markup?.refreshes ?? []) : [];
+  const refreshes = response.status === 200 ? refreshesOf(signalsOf(response.headers)?.refresh ?? [], markup) : [];
   const refresh = refreshes.find((one) => one.isRedirect);
   const target = refresh ? URL.parse(refresh.href, refresh.inHeader ? url.href : baseOf(url, markup)) : null;
   return target?.href.split('#')[0] === url.href.split('#')[0] ? null : target;

@@ -1,8 +1,12 @@
+import { parseHttpDate, parseIsoDate } from '../http/dates.js';
+import type { Markup } from './html/markup.js';
+
 /** What a page tells robots, in its meta elements and its headers. */
 
 export interface Restrictions {
   noindex: boolean;
   nofollow: boolean;
+  hasExpiry: boolean;
 }
 
 export interface Refresh {
@@ -13,22 +17,42 @@ export interface Refresh {
 /** A sitemap is for search engines, so what a page tells the largest of them binds us too. */
 const HEEDED = /^(robots|sitewalk|googlebot|bingbot)$/;
 const RULE_WITH_VALUE = /^(unavailable_after|max-snippet|max-image-preview|max-video-preview)$/;
+/** A page that moves on this soon, and has less text than this, holds only a notice that it is moving on. */
+const NOTICE = { seconds: 5, textLength: 150 };
+
+/** The date may lack its time, and an hour's error from a zone such as PST does not matter. */
+function expiryOf(text: string): number | undefined {
+  const withTime = text.includes(':') ? text.trim().replace(/(:\d\d) [a-z]{3,4}$/, '$1') : `${text.trim()} 00:00:00`;
+  return parseIsoDate(text) ?? parseHttpDate(withTime);
+}
 
 export const isHeeded = (robot: string): boolean => HEEDED.test(robot);
 
 /** Adds up robots rules. Each line is a meta element's content or one X-Robots-Tag line. */
 export function restrictionsOf(lines: readonly string[]): Restrictions {
   const rules = new Set<string>();
+  let hasExpiry = false;
   for (const line of lines) {
     let binds = true;
-    for (const piece of line.toLowerCase().split(/[,;]/)) {
+    // The comma after a weekday parts no rules.
+    for (const piece of line
+      .toLowerCase()
+      .replace(/(?<=unavailable_after\s*:)\s*[a-z]+,/g, '')
+      .split(/[,;]/)) {
       const [, prefix, rest = ''] = /^\s*(?:([a-z][\w-]*)\s*:)?(.*)$/s.exec(piece) ?? [];
-      if (prefix && RULE_WITH_VALUE.test(prefix)) continue;
-      if (prefix) binds = isHeeded(prefix);
-      if (binds && !rest.includes(':')) for (const rule of rest.trim().split(/\s+/)) rules.add(rule);
+      const hasValue = prefix !== undefined && RULE_WITH_VALUE.test(prefix);
+      if (prefix && !hasValue) binds = isHeeded(prefix);
+      const expiry = binds ? expiryOf(/unavailable_after\s*:(.*)/s.exec(piece)?.[1] ?? '') : undefined;
+      hasExpiry ||= expiry !== undefined;
+      if (expiry !== undefined && expiry < Date.now()) rules.add('noindex');
+      if (binds && !hasValue && !rest.includes(':')) for (const rule of rest.trim().split(/\s+/)) rules.add(rule);
     }
   }
-  return { noindex: rules.has('noindex') || rules.has('none'), nofollow: rules.has('nofollow') || rules.has('none') };
+  return {
+    noindex: rules.has('noindex') || rules.has('none'),
+    nofollow: rules.has('nofollow') || rules.has('none'),
+    hasExpiry,
+  };
 }
 
 /** Reads a Refresh value by the HTML standard's grammar. `href` is empty for a reload. */
@@ -40,7 +64,10 @@ export function parseRefresh(content: string): Refresh | undefined {
   return { seconds: Number(seconds), href: (quote ? (target.split(quote)[1] ?? '') : target).trim() };
 }
 
-/** A refresh that a visitor may meet. An instant one is a redirect, unless it is only for visitors without scripts. */
+/**
+ * A refresh that a visitor may meet. An instant one is a redirect, and so is a short one on a page with
+ * nothing else, unless it is only for visitors without scripts.
+ */
 export interface PageRefresh {
   href: string;
   isRedirect: boolean;
@@ -49,20 +76,18 @@ export interface PageRefresh {
 }
 
 /** The first valid refresh wins, so those after it are left out. */
-export function refreshesOf(
-  headers: readonly string[],
-  metas: readonly { content: string; inNoscript: boolean }[],
-): PageRefresh[] {
+export function refreshesOf(headers: readonly string[], markup: Markup | undefined): PageRefresh[] {
+  const isNotice = markup !== undefined && markup.text.length < NOTICE.textLength && markup.images.length <= 1;
   const refreshes: PageRefresh[] = [];
   for (const [index, { content, inNoscript }] of [
     ...headers.map((line) => ({ content: line, inNoscript: false })),
-    ...metas,
+    ...(markup?.refreshes ?? []),
   ].entries()) {
     const refresh = parseRefresh(content);
     if (refresh?.href)
       refreshes.push({
         href: refresh.href,
-        isRedirect: refresh.seconds === 0 && !inNoscript,
+        isRedirect: refresh.seconds <= (isNotice ? NOTICE.seconds : 0) && !inNoscript,
         inHeader: index < headers.length,
       });
     if (refresh && !inNoscript) break;

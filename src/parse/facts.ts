@@ -23,6 +23,8 @@ export const FLAG = {
   /** It, or a redirect to itself, set a cookie. */
   setsCookie: 1 << 13,
   postForm: 1 << 14,
+  /** It has an `unavailable_after` date, which counts as noindex once it has passed. */
+  expiry: 1 << 15,
 } as const;
 
 /** What sitemap extensions need. */
@@ -42,7 +44,7 @@ export interface PageFacts {
   /** Links that were escaped otherwise than their addresses are. */
   spellings: [key: UrlKey, spelling: string][] | undefined;
   canonical: UrlKey | undefined;
-  /** Where an instant refresh leads. */
+  /** Where a refresh that counts as a redirect leads. */
   redirect: UrlKey | undefined;
   /** The modified dates in its markup, best first. */
   dates: number[];

@@ -31,10 +31,11 @@ export class PageLinks {
     return this.#found;
   }
 
-  /** Adds a link that has no fragment. */
-  add(href: string, kind: LinkKind): void {
+  /** Adds a link that has no fragment, and returns where it leads. */
+  add(href: string, kind: LinkKind): UrlKey | undefined {
     const key = this.#resolve(href);
     if (key !== undefined) this.#found[kind].push(key);
+    return key;
   }
 
   /** The address of a reference that must be a web URL to count. */

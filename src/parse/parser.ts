@@ -1,9 +1,10 @@
 import { unescaped } from '../url/escapes.js';
 import { detached, listOf, type SiteNames, SiteUrls, type UrlKey } from '../url/key.js';
+import { parametersOf, pathOf } from '../url/parameters.js';
 import { LinkResolver } from '../url/resolver.js';
+import { ActionLinks } from './action-links.js';
 import { decode, encodingOf } from './decode.js';
 import { isHeeded, parseLinkHeader, refreshesOf, restrictionsOf } from './directives.js';
-import { LINK } from './extract/link.js';
 import { type Extras, FLAG, type PageFacts } from './facts.js';
 import { collect } from './html/collector.js';
 import type { Markup } from './html/markup.js';
@@ -19,6 +20,7 @@ export interface ParserSettings {
   names: SiteNames;
   linksIn?: string;
   content?: string;
+  hasCredentials?: boolean;
   /** Gather what a later run needs to tell whether content changed. */
   trackContent: boolean;
   /** Gather images, videos and alternates. */
@@ -49,6 +51,8 @@ interface PageInProgress {
   /** For the headers, where it does not. */
   headerLinks: PageLinks;
   facts: PageFacts;
+  /** The links that no element offers to a visitor. */
+  bare: UrlKey[];
 }
 
 /** Bytes in, page facts out. */
@@ -56,11 +60,13 @@ export class PageParser {
   readonly #settings: ParserSettings;
   readonly #siteUrls: SiteUrls;
   readonly #resolver: LinkResolver;
+  readonly #actionLinks: ActionLinks;
 
   constructor(settings: ParserSettings) {
     this.#settings = settings;
     this.#siteUrls = new SiteUrls(settings.names);
     this.#resolver = new LinkResolver(this.#siteUrls);
+    this.#actionLinks = new ActionLinks(settings.hasCredentials ?? false);
   }
 
   read(source: Source): PageFacts {
@@ -74,13 +80,14 @@ export class PageParser {
     const links = new PageLinks(this.#resolver, base);
     const headerLinks = href === undefined ? links : new PageLinks(this.#resolver, { ...base, href: undefined });
     const facts = plainFacts(markup);
-    const page = { source, markup, links, headerLinks, facts };
+    const page: PageInProgress = { source, markup, links, headerLinks, facts, bare: [] };
 
     this.#readLinksAndContent(html, page);
     readRestrictions(page);
     readRefresh(page);
     const alternates = readRelations(page);
     if (this.#settings.extras) facts.extras = extrasOf(page, alternates);
+    for (const link of page.bare) this.#actionLinks.addBare(link, links);
     facts.links = links.found.map(listOf);
     facts.spellings = links.spellings;
     if (body.length > 0) facts.blocks = markup.blocks;
@@ -96,7 +103,7 @@ export class PageParser {
     }
     const select = linksIn || content ? fragmentsOf(html, source.xhtml) : undefined;
     const offered = linksIn ? collect(select?.(linksIn) ?? '') : markup;
-    for (const { link } of offered.links.values()) links.add(link.target, link.kind);
+    this.#actionLinks.add(offered, links);
     if (!trackContent || !html) return;
     const chosen = content ? select?.(content) : undefined;
     if (content && chosen === undefined) facts.flags |= FLAG.contentNotFound;
@@ -143,17 +150,27 @@ function readRestrictions({ source, markup, facts }: PageInProgress): void {
   const header = restrictionsOf(source.signals?.robots ?? []);
   if (meta.noindex) facts.flags |= FLAG.metaNoindex;
   if (meta.nofollow) facts.flags |= FLAG.metaNofollow;
+  if (meta.hasExpiry || header.hasExpiry) facts.flags |= FLAG.expiry;
   if (header.noindex) facts.flags |= FLAG.headerNoindex;
   if (header.nofollow) facts.flags |= FLAG.headerNofollow;
 }
 
-function readRefresh({ source, markup, links, headerLinks, facts }: PageInProgress): void {
-  for (const { href, isRedirect, inHeader } of refreshesOf(source.signals?.refresh ?? [], markup.refreshes)) {
+function readRefresh({ source, markup, links, headerLinks, facts, bare }: PageInProgress): void {
+  for (const { href, isRedirect, inHeader } of refreshesOf(source.signals?.refresh ?? [], markup)) {
     const target = (inHeader ? headerLinks : links).key(href);
     if (target === undefined || target === source.key) continue;
     if (isRedirect) facts.redirect = target;
-    else links.found[LINK.plain].push(target);
+    else bare.push(target);
   }
+}
+
+/** True for the same path, perhaps without its last slash or its capitals, with no parameter that `page` lacks. */
+function isPlainerForm(key: UrlKey, page: UrlKey): boolean {
+  const stem = (url: UrlKey): string =>
+    pathOf(url)
+      .toLowerCase()
+      .replace(/\/(?:index\.\w+)?$/, '');
+  return stem(key) === stem(page) && parametersOf(key).every((parameter) => parametersOf(page).includes(parameter));
 }
 
 /** Reads canonicals, alternates and next and previous pages. Returns the alternates. */
@@ -163,6 +180,7 @@ function readRelations({
   links,
   headerLinks,
   facts,
+  bare,
 }: PageInProgress): NonNullable<Extras['alternates']> {
   const canonicals = markup.canonicals.filter((href) => href.trim()).map((href) => links.key(href));
   const alternates = markup.alternates.map(({ hreflang, href }) => ({ hreflang, key: links.key(href) }));
@@ -170,13 +188,18 @@ function readRelations({
     const key = headerLinks.key(href);
     if (rels.includes('canonical') && !hreflang) canonicals.push(key);
     if (rels.includes('alternate') && hreflang) alternates.push({ hreflang, key });
-    if (key && (rels.includes('next') || rels.includes('prev'))) links.found[LINK.plain].push(key);
+    if (key && (rels.includes('next') || rels.includes('prev'))) bare.push(key);
   }
+  // Frameworks that stream a page put its canonical last. Anyone may write into a body, so it cannot name another page.
+  if (canonicals.length === 0)
+    canonicals.push(
+      ...markup.bodyCanonicals.map((href) => links.key(href)).filter((key) => key && isPlainerForm(key, source.key)),
+    );
   // Google ignores canonicals that disagree.
   if (canonicals.every((key) => key !== undefined && key === canonicals[0])) facts.canonical = canonicals[0];
   else facts.flags |= FLAG.badCanonical;
   const usable = alternates.flatMap(({ hreflang, key }) => (key ? [{ hreflang: hreflang.trim(), key }] : []));
-  for (const { key } of usable) links.found[LINK.plain].push(key);
+  for (const { key } of usable) bare.push(key);
   return usable;
 }
 

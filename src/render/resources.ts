@@ -94,8 +94,7 @@ export class Resources {
       return this.#persist(this.#guard.transportFor(site), { ...plain, anonymous: true }, 0);
     }
     const cors = corsHeaders(site, headers);
-    if (cors['access-control-allow-methods'])
-      return { status: 204, headers: cors, bytes: 0, sentAt: Date.now() };
+    if (cors['access-control-allow-methods']) return { status: 204, headers: cors, bytes: 0, sentAt: Date.now() };
     const response = await this.#askSite({ ...plain, origin: site, path: local });
     return { ...response, headers: { ...response.headers, ...cors } };
   }

@@ -3,6 +3,7 @@ import type { Database } from './database.js';
 import type { UrlId } from './fetch-record.js';
 import { unpackIntegers } from './integers.js';
 import { migrate } from './migrate.js';
+import { prune } from './prune.js';
 import type { Run } from './run.js';
 import { readRun } from './store.js';
 
@@ -23,26 +24,32 @@ export interface Revision {
   before: number[] | undefined;
   after: number[] | undefined;
   seenAt: number;
+  /** Whether the page states a date, and another than it did. */
+  hasNewDate: boolean;
 }
 
 const READ = `(SELECT id FROM visits JOIN answers USING (id) WHERE kind IN ('page', 'document'))`;
 
 /** A page that could not be read keeps the date and content that it last had. */
 const ADOPT_AS_BASELINE = `
-UPDATE baseline SET verdict = NULL WHERE id NOT IN (SELECT id FROM verdicts);
+UPDATE baseline SET verdict = NULL, missed = missed + 1 WHERE id NOT IN (SELECT id FROM verdicts);
 INSERT INTO baseline
-SELECT id, verdict, lastmod, lastmod_source, 0, iif(id IN ${READ}, (SELECT json_extract(facts, '$.crawledAt') FROM run), NULL)
+SELECT id, verdict, lastmod, lastmod_source, 0, iif(id IN ${READ}, (SELECT json_extract(facts, '$.crawledAt') FROM run), NULL), 0
 FROM verdicts WHERE verdict != 'external'
 ON CONFLICT (id) DO UPDATE SET
   verdict = excluded.verdict,
+  missed = 0,
   lastmod = iif(excluded.read_since, excluded.lastmod, lastmod),
   lastmod_source = iif(excluded.read_since, excluded.lastmod_source, lastmod_source),
   read_since = coalesce(read_since, excluded.read_since);
 UPDATE baseline SET edits = edits + 1 WHERE id IN (SELECT id FROM verdicts WHERE change = 'changed');
 DELETE FROM earlier WHERE id IN ${READ};`;
 
-/** A resumed run asks again for what may have ended the last one, and for pages that an older format stored. */
-const ASK_AGAIN = `DELETE FROM visits WHERE id IN (SELECT id FROM answers
+/** Long enough for the next night's run to take up this night's work. */
+const MAX_ANSWER_AGE_SECONDS = 36 * 3600;
+
+/** A resumed run asks again for old answers, for what may have ended the last one, and for what an older format stored. */
+const ASK_AGAIN = `DELETE FROM visits WHERE visited_at < ? OR id IN (SELECT id FROM answers
   WHERE kind = 'unanswered' OR status IN (0, 401, 403) OR (kind = 'page' AND blocks IS NULL))`;
 
 const sameData = (a: unknown, b: unknown): boolean =>
@@ -56,17 +63,23 @@ export function beginRun(db: Database, next: Run, needsFull: boolean): number {
   migrate(db);
   const last = readRun(db);
   if (!last) return 0;
-  const readsAlike = sameData([last.names, last.reading], [next.names, next.reading]);
+  const readsAlike =
+    sameData([last.names, last.reading], [next.names, next.reading]) && (last.hasCredentials || !next.hasCredentials);
   next.counters = last.counters;
   next.hasBaseline = last.hasBaseline || last.stage === 'finished';
   if ((last.stage === 'open' || last.stage === 'crawled') && readsAlike && (last.full || !needsFull)) {
     next.full = last.full;
-    db.exec(ASK_AGAIN);
+    next.hasCredentials = last.hasCredentials;
+    db.run(ASK_AGAIN, [Math.floor(Date.now() / 1000) - MAX_ANSWER_AGE_SECONDS]);
     return db.row<[number]>('SELECT count(*) FROM visits')?.[0] ?? 0;
   }
-  if (last.stage === 'finished') db.exec(ADOPT_AS_BASELINE);
+  if (last.stage === 'finished') {
+    db.exec(ADOPT_AS_BASELINE);
+    prune(db);
+  }
   db.exec('DELETE FROM visits');
-  if (!readsAlike || !last.full) db.exec('UPDATE answers SET etag = NULL, last_modified = NULL');
+  if (!readsAlike || !last.full || last.hasCredentials !== next.hasCredentials)
+    db.exec('UPDATE answers SET etag = NULL, last_modified = NULL');
   if (last.reading.content !== next.reading.content || last.reading.render !== next.reading.render) {
     db.exec('UPDATE answers SET content = NULL; DELETE FROM earlier');
   }
@@ -79,16 +92,17 @@ export function baseline(db: Database): Iterable<BaselineRow> {
 
 /** The pages of this run that differ in any way from what they were. */
 export function* revisions(db: Database): Generator<Revision> {
-  const rows = db.rows<[UrlId, Buffer | null, Buffer | null, number]>(
-    `SELECT id, earlier.content, answers.content, fetched_at FROM earlier JOIN visits USING (id) JOIN answers USING (id)
-     WHERE kind IN ('page', 'document')`,
+  const rows = db.rows<[UrlId, Buffer | null, Buffer | null, number, number]>(
+    `SELECT id, earlier.content, answers.content, fetched_at, answers.modified != coalesce(earlier.modified, 0)
+     FROM earlier JOIN visits USING (id) JOIN answers USING (id) WHERE kind IN ('page', 'document')`,
   );
-  for (const [id, before, after, seenAt] of rows) {
+  for (const [id, before, after, seenAt, hasNewDate] of rows) {
     yield {
       id,
       before: before ? [...unpackIntegers(before)] : undefined,
       after: after ? [...unpackIntegers(after)] : undefined,
       seenAt,
+      hasNewDate: hasNewDate === 1,
     };
   }
 }

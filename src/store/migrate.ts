@@ -1,7 +1,7 @@
 import type { Database } from './database.js';
 import { FORMAT_VERSION, TRIGGERS_AND_VIEWS } from './schema.js';
 
-const CHANGED_TABLES = ['run', 'answers', 'visits', 'verdicts', 'earlier'];
+const CHANGED_TABLES = ['run', 'answers', 'visits', 'verdicts', 'baseline', 'earlier'];
 
 /**
  * Format 1 hashed text in another way, and pages cannot be hashed again without their bodies. So the verdicts that
@@ -13,17 +13,21 @@ ALTER TABLE answers RENAME COLUMN traits TO flags;
 ALTER TABLE answers RENAME COLUMN shapes TO blocks;
 ALTER TABLE answers DROP COLUMN fingerprint;
 ALTER TABLE verdicts ADD COLUMN status INTEGER;
+ALTER TABLE visits ADD COLUMN visited_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE baseline ADD COLUMN missed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE earlier ADD COLUMN modified INTEGER;
 UPDATE verdicts SET status = (SELECT status FROM answers JOIN visits USING (id) WHERE id = verdicts.id);
 UPDATE answers SET blocks = NULL, content = NULL, etag = NULL, last_modified = NULL;
 DELETE FROM earlier WHERE id NOT IN (SELECT id FROM verdicts WHERE change = 'changed');
 UPDATE earlier SET content = NULL;
 INSERT OR IGNORE INTO answers (id, kind, status, flags, fetched_at)
-SELECT id, 'other', 0, 0, 0 FROM verdicts WHERE verdict = 'trap';
-INSERT OR IGNORE INTO visits SELECT id FROM verdicts WHERE verdict = 'trap';
+SELECT id, 'other', 0, 0, 0 FROM verdicts WHERE verdict IN ('trap', 'action');
+INSERT OR IGNORE INTO visits (id) SELECT id FROM verdicts WHERE verdict IN ('trap', 'action');
 UPDATE answers SET notes = json_set(coalesce(notes, '{}'), '$.settled', json_array(verdict, detail, canonical))
-FROM verdicts WHERE verdicts.id = answers.id AND verdict IN ('trap', 'duplicate', 'soft-404', 'canonicalised');
+FROM verdicts WHERE verdicts.id = answers.id AND verdict IN ('trap', 'action', 'duplicate', 'soft-404', 'canonicalised');
 UPDATE run SET facts = json_remove(
-  json_set(facts, '$.seeds', json_array(json(json_extract(facts, '$.entrance'))), '$.counters', json('[]')),
+  json_set(facts, '$.seeds', json_array(json(json_extract(facts, '$.entrance'))), '$.counters', json('[]'),
+    '$.scope.allowAction', json('[]'), '$.hasCredentials', json('false')),
   '$.entrance', '$.cuts', '$.tokens', '$.missingLanding', '$.reading.hasMissingPage');`;
 
 const isOld = (db: Database): boolean => (db.row<[number]>('PRAGMA user_version')?.[0] ?? 0) < FORMAT_VERSION;

@@ -67,7 +67,10 @@ export class Store {
     if (this.#visits.length > 0) {
       this.urlTable.save();
       this.db.insert('answers', COLUMNS.length + 1, this.#values, REPLACE);
-      this.db.run('INSERT OR IGNORE INTO visits SELECT value FROM json_each(?)', [json(this.#visits)]);
+      this.db.run('INSERT OR IGNORE INTO visits SELECT value, ? FROM json_each(?)', [
+        Math.floor(Date.now() / 1000),
+        json(this.#visits),
+      ]);
     }
     this.db.commit();
     this.#values = [];

@@ -9,7 +9,8 @@ const MAX_WAITING = 20 * STRIDE;
 type Row = [id: UrlId, facts: string, links: Buffer | null, blocks: Buffer | null];
 
 /** One JSON text crosses from libsql faster than ten columns do. */
-const SELECT = `SELECT id, json_array(id IN visits, kind, status, flags, target, modified, fetched_at, etag, last_modified,
+const SELECT = `SELECT id, json_array(EXISTS (SELECT 1 FROM visits WHERE visits.id = answers.id),
+  kind, status, flags, target, modified, fetched_at, etag, last_modified,
   json(notes)), links, blocks FROM answers`;
 
 export interface Stored {

@@ -35,6 +35,7 @@ export class Markup {
   /** By target. Of several links to one target, the first of the best kind stays. */
   readonly links = new Map<string, PlacedLink>();
   readonly canonicals: string[] = [];
+  readonly bodyCanonicals: string[] = [];
   readonly alternates: { hreflang: string; href: string }[] = [];
   readonly refreshes: { content: string; inNoscript: boolean }[] = [];
   /** Meta elements by name or property, in lower case. */
@@ -144,9 +145,10 @@ export class Markup {
     if (matches(rel, /(^|\s)alternate(\s|$)/i) && hreflang && !matches(link.attribute('type'), /rss|atom|json/)) {
       keep(this.alternates, { hreflang, href });
     }
-    // Google ignores a canonical in the body, and one that is qualified.
+    // Google ignores a canonical that is qualified.
     const qualified = hreflang ?? link.attribute('lang') ?? link.attribute('media') ?? link.attribute('type');
-    if (matches(rel, /(^|\s)canonical(\s|$)/i) && place.inHead && qualified === undefined) keep(this.canonicals, href);
+    if (matches(rel, /(^|\s)canonical(\s|$)/i) && qualified === undefined)
+      keep(place.inHead ? this.canonicals : this.bodyCanonicals, href);
   }
 
   #addMeta(meta: Tag, place: Place): void {

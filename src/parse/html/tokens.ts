@@ -1,6 +1,7 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import type { TextBuffer } from '../text/buffer.js';
+import { scriptEnd } from './script.js';
 import { type Attributes, FORM, Tag } from './tag.js';
 import { GREATER_THAN, tagCache } from './tag-cache.js';
 import { ATTRIBUTES, ELEMENTS, OTHER_ELEMENT } from './vocabulary.js';
@@ -20,6 +21,7 @@ export interface Listener {
 export class Tokens implements TokenizerCallbacks {
   readonly #page: TextBuffer;
   readonly #html: string;
+  readonly #xhtml: boolean;
   readonly #listener: Listener;
   readonly #tokenizer: Tokenizer;
   /** The part of the page that the tokenizer was given. It is cut short where the tokenizer is stopped. */
@@ -30,10 +32,13 @@ export class Tokens implements TokenizerCallbacks {
   #kind = OTHER_ELEMENT;
   #attributes: Attributes | undefined = undefined;
   #awaitsValue = false;
+  /** An end tag before this lies inside a script. */
+  #scriptEnd = 0;
 
   constructor(page: TextBuffer, xhtml: boolean, listener: Listener) {
     this.#page = page;
     this.#html = page.text;
+    this.#xhtml = xhtml;
     this.#listener = listener;
     // Entities are decoded only in the few values that are kept.
     this.#tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: xhtml }, this);
@@ -93,13 +98,22 @@ export class Tokens implements TokenizerCallbacks {
   }
 
   onclosetag(start: number, end: number): void {
+    if (this.#start + start < this.#scriptEnd) {
+      this.#end = this.#scriptEnd;
+      this.#tokenizer.pause();
+      return;
+    }
     this.#begin(start, end, '</'.length);
     this.#finish(Tag.of(this.#kind, FORM.end), end, this.#html.charCodeAt(this.#start + end) === GREATER_THAN);
   }
 
   ontext(start: number, end: number): void {
     // A page that breaks off inside a tag is reported as text from -1.
-    if (start >= 0) this.#listener.onText(this.#start + start, this.#start + end);
+    if (start < 0) return;
+    this.#listener.onText(this.#start + start, this.#start + end);
+    const isScript = this.#kind.name === 'script' && !this.#xhtml;
+    if (isScript && this.#html.slice(this.#start + start, this.#start + end).includes('<!--'))
+      this.#scriptEnd = scriptEnd(this.#html, this.#start + start);
   }
 
   onattribend(): void {}

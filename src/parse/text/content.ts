@@ -1,11 +1,18 @@
 import type { TextBuffer } from './buffer.js';
-import { hashOf, LETTERS, mix, type WordListener, WordScanner, type WordSet } from './words.js';
+import { MAX_CLOCK_LENGTH, mayBeClock } from './clock.js';
+import { DIGITS, hashOf, LETTERS, mix, type WordListener, WordScanner, type WordSet } from './words.js';
 
 /**
  * A page's content, to compare with a later run's: 1 if markup or a selector sets it apart and else 0,
  * and then for each block the hash of its text and the hash of its wording. Link text counts here.
+ * The lowest two bits of a wording hold the block's kind.
  */
 export type Content = number[];
+
+/** All but text may change when nobody has edited the page, so they count only when its date moves too. */
+export const BLOCK_KIND = { text: 0, clock: 1, image: 2, version: 3 } as const;
+const KIND_BITS = 3;
+const ofKind = (wording: number, kind: number): number => (wording & ~KIND_BITS) | kind;
 
 /** Where a block stands. The highest zone that a page has is its content. */
 export const ZONES = { page: 0, article: 1, main: 2 } as const;
@@ -13,14 +20,19 @@ export type Zone = (typeof ZONES)[keyof typeof ZONES];
 
 /** Past this, the rest of a page's text counts as one block. */
 const MAX_BLOCKS = 50_000;
+const MAX_IMAGES = 200;
 
 export class ContentBuilder implements WordListener {
   readonly #page: TextBuffer;
   readonly #dateWords: WordSet;
   readonly #scanner = new WordScanner(this);
-  readonly #blocks: { text: number; wording: number; zone: Zone }[] = [];
+  readonly #blocks: { text: number; wording: number; zone: Zone; kind: number }[] = [];
   readonly #images: { hash: number; zone: Zone }[] = [];
   #wording = 0;
+  #hasNumber = false;
+  /** Where the open block lies in the page. */
+  #start = 0;
+  #end = 0;
   #zone: Zone = ZONES.page;
 
   constructor(page: TextBuffer, dateWords: WordSet) {
@@ -29,15 +41,22 @@ export class ContentBuilder implements WordListener {
   }
 
   add(start: number, end: number, zone: Zone): void {
-    if (this.#scanner.length === 0) this.#zone = zone;
+    if (this.#scanner.length === 0) {
+      this.#zone = zone;
+      this.#start = start;
+    }
+    this.#end = end;
     this.#page.feed(this.#scanner, start, end);
   }
 
   addImage(src: string, zone: Zone): void {
-    this.#images.push({ hash: hashOf(src.replace(/\?.*/s, '')), zone });
+    // The query of a picture's file only defeats caches, whereas that of a script picks the picture.
+    const name = src.replace(/(?<=\.(?:avif|gif|jpe?g|png|svg|webp))\?.*/is, '');
+    if (this.#images.length < MAX_IMAGES) this.#images.push({ hash: hashOf(name), zone });
   }
 
   onWord(word: number, makeup: number): void {
+    if (makeup & DIGITS) this.#hasNumber = true;
     if (makeup === LETTERS && !this.#dateWords.has(word)) this.#wording = mix(this.#wording, word);
   }
 
@@ -47,7 +66,8 @@ export class ContentBuilder implements WordListener {
     if (scanner.length === 0) return;
     const last = this.#blocks.length >= MAX_BLOCKS ? this.#blocks.at(-1) : undefined;
     if (last) last.text = mix(last.text, scanner.hash);
-    else this.#blocks.push({ text: scanner.hash, wording: this.#wording, zone: this.#zone });
+    else this.#blocks.push({ text: scanner.hash, wording: this.#wording, zone: this.#zone, kind: this.#kind() });
+    this.#hasNumber = false;
     scanner.hash = scanner.length = this.#wording = 0;
   }
 
@@ -59,11 +79,31 @@ export class ContentBuilder implements WordListener {
     for (const block of this.#blocks) {
       if (block.zone < top) continue;
       // A bare number is known by the words before it, which tells a price from a visitor count.
-      wording = block.wording || (wording + 1) | 0;
-      content.push(block.text ^ wording, wording);
+      wording = block.wording || (wording + KIND_BITS + 1) | 0;
+      content.push(block.text ^ wording, ofKind(wording, block.kind));
     }
+    for (const [index, { hash }] of this.#images.filter(({ zone }) => zone >= top).entries())
+      content.push(hash, ofKind(mix(1, index), BLOCK_KIND.image));
     return content;
   }
+
+  #kind(): number {
+    const isShort = this.#hasNumber && this.#end - this.#start <= MAX_CLOCK_LENGTH;
+    return isShort && mayBeClock(this.#page.text.slice(this.#start, this.#end)) ? BLOCK_KIND.clock : BLOCK_KIND.text;
+  }
+}
+
+/** A document's body is not downloaded, so its length stands for its text, and its ETag or date for its version. */
+export function documentContent(
+  key: string,
+  length: string | undefined,
+  { etag, modified }: { etag: string | undefined; modified: number | undefined },
+): Content {
+  const blockOf = (value: unknown, kind: number): number[] => [
+    hashOf(`${kind} ${key} ${value}`),
+    ofKind(hashOf(key), kind),
+  ];
+  return [1, ...blockOf(length ?? modified, BLOCK_KIND.text), ...blockOf(etag ?? modified, BLOCK_KIND.version)];
 }
 
 export const isSetApart = (content: Content): boolean => content[0] === 1;
@@ -79,13 +119,19 @@ export function blocksOf(content: Content): Map<number, number> {
 /** A block that only one of two versions has. */
 export interface ChangedBlock {
   text: number;
+  wording: number;
+  /** One of BLOCK_KIND. A clock that has come, gone or changed its words is text. */
+  kind: number;
   isRemoved: boolean;
+  /** Whether it took the place of a block that differs only in its numbers. */
+  isRenumbered: boolean;
   /**
-   * Where it took another block's place. If only numbers changed, that is its wording; otherwise it is what
-   * stands before it and what stands after it. Empty for a block that was only added or removed.
+   * Where it took another block's place. If only numbers changed, that is its wording; otherwise it is what stands
+   * before it and what stands after it on this page. Empty for a block that was only added or removed.
    */
   places: number[];
-  isRenumbered: boolean;
+  /** The same neighbours on any page. */
+  sitePlaces: number[];
 }
 
 const [BEFORE, AFTER] = [0x2545f491, 0x4f6cdd1d];
@@ -95,21 +141,39 @@ function onlyIn(content: Content, other: Map<number, number>): { text: number; w
   for (let index = 1; index < content.length; index += 2) {
     const [text = 0, wording = 0] = content.slice(index, index + 2);
     const [previous = 0, next = 0] = [index > 1 ? content[index - 1] : 0, content[index + 3]];
-    if (!other.has(text)) blocks.push({ text, wording, sides: [previous ^ BEFORE, next ^ AFTER] });
+    // An image's wording is its place among the images.
+    const isImage = (wording & KIND_BITS) === BLOCK_KIND.image;
+    if (!other.has(text))
+      blocks.push({ text, wording, sides: isImage ? [wording] : [previous ^ BEFORE, next ^ AFTER] });
   }
   return blocks;
 }
 
-export function differenceOf(before: Content, after: Content): ChangedBlock[] {
+/** How two versions of the page at `key` differ. */
+export function differenceOf(before: Content, after: Content, key: string): ChangedBlock[] {
+  const page = hashOf(key);
   const versions = [onlyIn(before, blocksOf(after)), onlyIn(after, blocksOf(before))];
   return versions.flatMap((blocks, version) => {
     const others = versions[1 - version] ?? [];
     const wordings = new Set(others.map(({ wording }) => wording));
     const surroundings = new Set(others.map(({ sides }) => sides.join()));
     return blocks.map(({ text, wording, sides }) => {
-      const isRenumbered = wordings.has(wording);
-      const places = isRenumbered ? [wording] : surroundings.has(sides.join()) ? sides : [];
-      return { text, isRemoved: version === 0, places, isRenumbered };
+      const stated = wording & KIND_BITS;
+      const isRenumbered = stated !== BLOCK_KIND.image && wordings.has(wording);
+      const kind = stated === BLOCK_KIND.clock && !isRenumbered ? BLOCK_KIND.text : stated;
+      const sitePlaces = !isRenumbered && surroundings.has(sides.join()) ? sides : [];
+      const places = isRenumbered ? [wording] : sitePlaces.map((side) => mix(page, side));
+      // Asking again tells nothing about a document's version, and would cost a request after every deploy.
+      const isVersion = kind === BLOCK_KIND.version;
+      return {
+        text,
+        wording,
+        kind,
+        isRemoved: version === 0,
+        isRenumbered,
+        places: isVersion ? [] : places,
+        sitePlaces,
+      };
     });
   });
 }
