@@ -111,6 +111,7 @@ describe('the source', () => {
     'rules',
     'robots',
     'parse',
+    'actions',
     'http',
     'url',
   ];

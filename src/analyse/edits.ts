@@ -16,7 +16,6 @@ export interface Edit {
    */
   evidence: 'text' | 'dated' | 'version' | 'unknown';
   seenAt: number;
-  hasNewDate: boolean;
 }
 
 /** Counts one page. */
@@ -114,7 +113,7 @@ export function findEdits(crawled: Crawled, pageCount: number): Map<UrlId, Edit>
   const edits = new Map<UrlId, Edit>();
   for (const [revision, blocks] of differences(crawled)) {
     const evidence = blocks ? evidenceOf(site, revision, blocks) : 'unknown';
-    if (evidence) edits.set(revision.id, { evidence, seenAt: revision.seenAt, hasNewDate: revision.hasNewDate });
+    if (evidence) edits.set(revision.id, { evidence, seenAt: revision.seenAt });
   }
   return edits;
 }

@@ -84,8 +84,9 @@ export class Timeline {
       if (readSince === null || !isReadable(graph.kind(id))) continue;
       const edit = edits.get(id);
       const isSeen = edit !== undefined && edit.evidence !== 'unknown';
-      // A date that stood still while the content changed is not the page's date, and nor is one from before an edit that was seen.
-      const isBelieved = edit?.hasNewDate && (source !== 'observed' || graph.modified(id) > (lastmod ?? 0));
+      const stated = graph.modified(id);
+      // A date that stood still while the content changed is not the page's date.
+      const isBelieved = stated > (lastmod ?? 0) || (stated > 0 && stated !== lastmod && source !== 'observed');
       if (!edit) this.#date(id, lastmod ?? 0, source as LastmodSource | null);
       else if (isSeen && !isBelieved) this.#date(id, edit.seenAt, 'observed');
       const recorded = earlierEdits + Number(isSeen);

@@ -1,8 +1,8 @@
+import { actionEvidence } from '../actions/evidence.js';
 import { STAGE } from '../crawl/walk.js';
 import { MAX_REDIRECTS } from '../http/message.js';
 import { FLAG } from '../parse/facts.js';
 import { MAX_LINKS } from '../parse/html/markup.js';
-import { actionEvidence } from '../rules/actions.js';
 import { isReadable, NONE, type UrlId } from '../store/fetch-record.js';
 import { grouped } from '../words.js';
 import { Canonicals } from './canonical.js';

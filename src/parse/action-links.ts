@@ -1,6 +1,6 @@
-import { STATIC_FILE } from '../rules/actions/url-parts.js';
-import { verbOf } from '../rules/actions/vocabulary.js';
-import { actionEvidence, actionsAmong, mayBeAction } from '../rules/actions.js';
+import { actionEvidence, actionsAmong, mayBeAction } from '../actions/evidence.js';
+import { STATIC_FILE } from '../actions/url-parts.js';
+import { verbOf } from '../actions/vocabulary.js';
 import { detached, isOnSite, type UrlKey } from '../url/key.js';
 import { LINK } from './extract/link.js';
 import type { Markup, PlacedLink } from './html/markup.js';

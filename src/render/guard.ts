@@ -1,7 +1,7 @@
+import { actionEvidence } from '../actions/evidence.js';
 import { HttpClient, type HttpSettings } from '../http/client.js';
 import { PRIVATE_ADDRESS } from '../http/failure.js';
 import type { HttpResponse, Transport } from '../http/message.js';
-import { actionEvidence } from '../rules/actions.js';
 import { allowedActions } from '../rules/url/action.js';
 import type { Ignorable } from '../rules/url-rule.js';
 import { normaliseEscapes } from '../url/escapes.js';

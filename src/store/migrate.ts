@@ -30,15 +30,15 @@ UPDATE run SET facts = json_remove(
     '$.scope.allowAction', json('[]'), '$.hasCredentials', json('false')),
   '$.entrance', '$.cuts', '$.tokens', '$.missingLanding', '$.reading.hasMissingPage');`;
 
-const isOld = (db: Database): boolean => (db.row<[number]>('PRAGMA user_version')?.[0] ?? 0) < FORMAT_VERSION;
+const isOld = (db: Database): boolean => (db.row<[number]>('PRAGMA state.user_version')?.[0] ?? 0) < FORMAT_VERSION;
 
 /** Hides stored tables behind temporary ones of the same name, so that the file stays as it is. */
 export function shadowTables(db: Database, names: string[], { copy }: { copy: boolean }): void {
   for (const name of names) {
     const isShadowed = db.row('SELECT 1 FROM sqlite_temp_master WHERE name = ?', [name]) !== undefined;
-    const [sql] = db.row('SELECT sql FROM sqlite_master WHERE name = ?', [name]) as [string];
+    const [sql] = db.row('SELECT sql FROM state.sqlite_master WHERE name = ?', [name]) as [string];
     if (!isShadowed) db.exec(sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
-    if (!isShadowed && copy) db.exec(`INSERT INTO temp.${name} SELECT * FROM main.${name}`);
+    if (!isShadowed && copy) db.exec(`INSERT INTO temp.${name} SELECT * FROM state.${name}`);
   }
 }
 
@@ -46,7 +46,7 @@ export function shadowTables(db: Database, names: string[], { copy }: { copy: bo
 export function migrate(db: Database): void {
   if (!isOld(db)) return;
   db.exec('DROP TRIGGER keep_earlier; DROP VIEW broken_links; DROP VIEW pages; DROP VIEW urls');
-  db.exec(`${FROM_1} ${TRIGGERS_AND_VIEWS} PRAGMA user_version = ${FORMAT_VERSION}`);
+  db.define(`${FROM_1} ${TRIGGERS_AND_VIEWS} PRAGMA user_version = ${FORMAT_VERSION}`);
 }
 
 /** Lets a file be read as if it had the current format, without changing it. Call it once. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { VERBS } from '../../src/rules/actions/words.js';
-import { actionEvidence, actionsAmong, mayBeAction } from '../../src/rules/actions.js';
+import { actionEvidence, actionsAmong, mayBeAction } from '../../src/actions/evidence.js';
+import { VERBS } from '../../src/actions/words.js';
 import { walk } from '../support/run.js';
 import { page, serve } from '../support/server.js';
 

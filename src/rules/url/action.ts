@@ -1,6 +1,6 @@
+import { actionEvidence } from '../../actions/evidence.js';
 import { Glob } from '../../url/glob.js';
 import type { UrlKey } from '../../url/key.js';
-import { actionEvidence } from '../actions.js';
 import type { UrlRule } from '../url-rule.js';
 
 /** A test for the URLs that `--allow-action` names. */

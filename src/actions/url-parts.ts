@@ -1,5 +1,5 @@
 import { unescape as decode } from 'node:querystring';
-import { nameAndValue, parametersOf, pathOf } from '../../url/parameters.js';
+import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
 import { isObject } from './vocabulary.js';
 
 /** A URL in decoded pieces. */

@@ -1,10 +1,10 @@
 import type { UrlKey } from '../url/key.js';
-import { isSubject, pathSigns } from './actions/path-signs.js';
-import { querySigns } from './actions/query-signs.js';
-import { lastWordSlot, siblingsOf, textSlot } from './actions/siblings.js';
-import { TOKEN_HINT, tokenName } from './actions/tokens.js';
-import { isId, partsOf, type Sign, STATIC_FILE, type UrlParts } from './actions/url-parts.js';
-import { ASCII_VERBS, fold, isSession, verbOf } from './actions/vocabulary.js';
+import { isSubject, pathSigns } from './path-signs.js';
+import { querySigns } from './query-signs.js';
+import { lastWordSlot, siblingsOf, textSlot } from './siblings.js';
+import { TOKEN_HINT, tokenName } from './tokens.js';
+import { isId, partsOf, type Sign, STATIC_FILE, type UrlParts } from './url-parts.js';
+import { ASCII_VERBS, fold, isSession, verbOf } from './vocabulary.js';
 
 /** What is known about a URL besides its spelling. `actionsAmong` works it out from a page's links. */
 export interface ActionContext {

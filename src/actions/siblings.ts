@@ -1,4 +1,4 @@
-import { groupBy } from '../../group.js';
+import { groupBy } from '../group.js';
 import { isId, type UrlParts } from './url-parts.js';
 import { verbOf } from './vocabulary.js';
 
