@@ -2,11 +2,14 @@ import { FLAG } from '../parse/facts.js';
 import { isReadable, type UrlId } from '../store/fetch-record.js';
 import { baseline } from '../store/history.js';
 import type { Crawled } from './crawled.js';
-import { findEdits } from './edits.js';
+import { type Edit, findEdits } from './edits.js';
 import type { Change, LastmodSource, Verdict } from './record.js';
 import { isDead, type VerdictTable } from './verdict-table.js';
 
 const SOURCES: readonly (LastmodSource | null)[] = [null, 'header', 'page', 'observed'];
+
+/** A deploy gives at least this many unchanged pages new dates, within this many seconds. */
+const DEPLOY = { pages: 3, seconds: 600 };
 
 const isBroken = (verdict: string | null | undefined): boolean => verdict === 'broken' || verdict === 'soft-404';
 
@@ -14,6 +17,20 @@ function changeOf(before: string | null, now: Verdict | undefined, edited: boole
   if (isBroken(now) && !isBroken(before)) return 'broken';
   if (now === 'listed') return before !== 'listed' ? 'added' : edited ? 'changed' : undefined;
   return before === 'listed' ? 'removed' : undefined;
+}
+
+/** Most servers make an ETag from the file's date, so a deploy that touches every file gives documents new ones too. */
+function dropDeploys({ graph, store }: Crawled, edits: Map<UrlId, Edit>): void {
+  const documents = [...edits].filter(([, { evidence }]) => evidence === 'version');
+  if (documents.length === 0) return;
+  const periodOf = (id: UrlId): number => Math.floor(graph.modified(id) / DEPLOY.seconds);
+  const touched = new Map<number, number>();
+  for (const [id, , lastmod] of baseline(store.db))
+    if (graph.kind(id) === 'page' && !edits.has(id) && graph.modified(id) > (lastmod ?? 0))
+      touched.set(periodOf(id), (touched.get(periodOf(id)) ?? 0) + 1);
+  for (const [id] of documents)
+    if ([-1, 0, 1].reduce((sum, step) => sum + (touched.get(periodOf(id) + step) ?? 0), 0) >= DEPLOY.pages)
+      edits.delete(id);
 }
 
 /** When each page last changed, and how each URL differs from the last finished run. */
@@ -51,8 +68,9 @@ export class Timeline {
     this.#sources[id] = seconds ? SOURCES.indexOf(source) : 0;
   }
 
-  #compare(crawled: Crawled, verdictTable: VerdictTable, edits: Map<UrlId, number>): void {
+  #compare(crawled: Crawled, verdictTable: VerdictTable, edits: Map<UrlId, Edit>): void {
     const { graph } = crawled;
+    dropDeploys(crawled, edits);
     const compared = new Uint8Array(graph.urlTable.size);
     const note = (id: UrlId, before: string | null): void => {
       const change = changeOf(before, verdictTable.verdict(id), edits.has(id));
@@ -64,13 +82,14 @@ export class Timeline {
       if (isDead(verdict as Verdict)) this.#deadBefore.add(id);
       note(id, verdict);
       if (readSince === null || !isReadable(graph.kind(id))) continue;
-      const seenAt = edits.get(id);
-      const stated = this.lastmod[id];
-      if (seenAt === undefined) this.#date(id, lastmod ?? 0, source as LastmodSource | null);
+      const edit = edits.get(id);
+      const isSeen = edit !== undefined && edit.evidence !== 'unknown';
+      const stated = graph.modified(id);
       // A date that stood still while the content changed is not the page's date.
-      else if (seenAt && (!stated || (stated <= (lastmod ?? 0) && (stated === lastmod || source === 'observed'))))
-        this.#date(id, seenAt, 'observed');
-      const recorded = earlierEdits + (seenAt ? 1 : 0);
+      const isBelieved = stated > (lastmod ?? 0) || (stated > 0 && stated !== lastmod && source !== 'observed');
+      if (!edit) this.#date(id, lastmod ?? 0, source as LastmodSource | null);
+      else if (isSeen && !isBelieved) this.#date(id, edit.seenAt, 'observed');
+      const recorded = earlierEdits + Number(isSeen);
       if (recorded > 1) this.editIntervals.set(id, (crawled.run.crawledAt - readSince) / recorded);
     }
     for (const id of graph.seen) if (!compared[id]) note(id, null);

@@ -1,3 +1,4 @@
+import { actionEvidence } from '../actions/evidence.js';
 import { STAGE } from '../crawl/walk.js';
 import { MAX_REDIRECTS } from '../http/message.js';
 import { FLAG } from '../parse/facts.js';
@@ -52,8 +53,10 @@ function ofUnfetched(crawled: Crawled, id: UrlId): Decision {
   const refusal = walk.refusal(id);
   const stage = walk.stage(id);
   if (refusal) return [refusal.verdict, refusal.detail];
-  if (stage === STAGE.actionLink)
-    return ['action', 'its link asks for confirmation, has a data-method or reads as a command'];
+  if (stage === STAGE.actionLink) {
+    const sign = actionEvidence(crawled.graph.key(id), { hasCredentials: run.hasCredentials, isRepeated: true });
+    return ['action', sign ?? 'its link asks for confirmation, has a data-method or reads as a command'];
+  }
   if (stage === STAGE.nofollowPage) return ['nofollow', 'only pages that say nofollow link to it'];
   if (stage === STAGE.tooDeep) return ['limit', `it lies beyond --max-depth ${maxDepth}`];
   if (stage === STAGE.tooManyHops) return TOO_MANY_REDIRECTS;
@@ -73,7 +76,7 @@ function ofUnread(crawled: Crawled, id: UrlId): Decision {
   if (verdict) return [verdict, graph.notes.get(id)?.detail ?? ''];
   const { fault } = graph.landing(id);
   if (fault) return fault === 'loop' ? ['broken', 'it redirects in a loop'] : TOO_MANY_REDIRECTS;
-  const how = graph.status(id) === 200 ? 'an instant refresh' : graph.status(id);
+  const how = graph.status(id) === 200 ? 'a refresh' : graph.status(id);
   return ['redirect', `it redirects (${how}) to ${crawled.url(graph.target(id))}`];
 }
 
@@ -86,8 +89,11 @@ interface PageEvidence {
 /** The order of the tests is their order of precedence. */
 function ofPage(crawled: Crawled, { canonicals, nofollowOnly, table }: PageEvidence, id: UrlId): Decision {
   const { graph, policy } = crawled;
-  if (graph.hasFlag(id, policy.noindex & FLAG.metaNoindex)) return ['noindex', 'its robots meta element says noindex'];
-  if (graph.hasFlag(id, policy.noindex)) return ['noindex', 'its X-Robots-Tag header says noindex'];
+  const says = graph.hasFlag(id, FLAG.expiry)
+    ? 'says noindex, or has an unavailable_after that has passed'
+    : 'says noindex';
+  if (graph.hasFlag(id, policy.noindex & FLAG.metaNoindex)) return ['noindex', `its robots meta element ${says}`];
+  if (graph.hasFlag(id, policy.noindex)) return ['noindex', `its X-Robots-Tag header ${says}`];
   const canonical = canonicals.weigh(id);
   if (canonical && 'original' in canonical)
     return ['canonicalised', `it names ${crawled.url(graph.target(id))} as canonical`, canonical.original];

@@ -54,8 +54,9 @@ export async function begin(
   const { plan, lists } = await prepare(start, context, settings);
   const siteUrls = new SiteUrls(plan.run.names);
   file.db.startLogging(!file.isScratch);
-  const store = new Store(file.db);
+  // Beginning a run may renumber the stored URLs.
   const resumed = beginRun(file.db, plan.run, wantsExtras(settings));
+  const store = new Store(file.db);
   store.saveKnown(
     lists.flatMap((list) => keysIn(list, siteUrls, settings.onNotice)).map((key) => store.urlTable.id(key)),
   );

@@ -28,6 +28,8 @@ export interface HttpResponse {
   bytes: number;
   /** When the request was sent, in milliseconds since the epoch. */
   sentAt: number;
+  /** Whether the server is on a loopback or private network. */
+  isPrivate?: boolean;
 }
 
 export interface HttpRequest {

@@ -29,7 +29,7 @@ CREATE TABLE answers (
   extras TEXT,
   content BLOB
 );
-CREATE TABLE visits (id INTEGER PRIMARY KEY);
+CREATE TABLE visits (id INTEGER PRIMARY KEY, visited_at INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE known (id INTEGER PRIMARY KEY);
 CREATE TABLE verdicts (
   id INTEGER PRIMARY KEY,
@@ -57,18 +57,20 @@ CREATE TABLE baseline (
   lastmod INTEGER,
   lastmod_source TEXT,
   edits INTEGER NOT NULL,
-  read_since INTEGER
+  read_since INTEGER,
+  missed INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE earlier (
   id INTEGER PRIMARY KEY,
-  content BLOB
+  content BLOB,
+  modified INTEGER
 );`;
 
 export const TRIGGERS_AND_VIEWS = `
 CREATE TRIGGER keep_earlier BEFORE UPDATE OF content ON answers
 WHEN old.content IS NOT NULL AND old.content IS NOT new.content
 BEGIN
-  INSERT INTO earlier SELECT old.id, old.content WHERE old.id NOT IN (SELECT id FROM earlier);
+  INSERT INTO earlier SELECT old.id, old.content, old.modified WHERE old.id NOT IN (SELECT id FROM earlier);
 END;
 CREATE VIEW urls AS
 SELECT id, CASE substr(address, 1, 1)
