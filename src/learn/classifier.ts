@@ -13,7 +13,7 @@ import { type Role, Roles } from './roles.js';
 import { ROLE_RULES } from './rules/index.js';
 import type { Page, RoleRule, SiteEvidence } from './rules/rule.js';
 import { Titles } from './titles.js';
-import { extendsUrl, isPlain, isPlainerForm, termsOf, turnsPage } from './url-shape.js';
+import { complexityOf, extendsUrl, isPlain, isPlainerForm, namesSamePage, termsOf, turnsPage } from './url-shape.js';
 
 export interface ClassifierParts extends Pick<SiteEvidence, 'haveSameTemplate' | 'isStored' | 'leadsOn'> {
   graph: LinkGraph;
@@ -174,21 +174,20 @@ export class Classifier implements SiteEvidence {
     const pair = page * 2 ** 26 + owner;
     let outranks = this.#claims.get(pair);
     if (outranks === undefined) {
-      const difference =
-        this.#standing(page) - this.#standing(owner) ||
-        (this.titles.areSame(page, owner) &&
-        !this.titles.isSiteWide(page) &&
-        this.#continues(page) &&
-        !this.#continues(owner) &&
-        owner !== this.graph.referrer(page) &&
-        !extendsUrl(this.graph.key(page), this.graph.key(owner))
-          ? 1
-          : 0);
-      const [key, other] = [this.graph.key(page), this.graph.key(owner)];
-      outranks = difference > 0 || (difference === 0 && key.length <= other.length + 40 && isPlainerForm(key, other));
+      const difference = this.#standing(page) - this.#standing(owner);
+      outranks = difference > 0 || (difference === 0 && this.#isMoreOriginal(page, owner));
       this.#claims.set(pair, outranks);
     }
     return outranks;
+  }
+
+  #isMoreOriginal(page: UrlId, owner: UrlId): boolean {
+    const [key, other] = [this.graph.key(page), this.graph.key(owner)];
+    if (isPlainerForm(key, other)) return true;
+    if (!this.titles.areSame(page, owner) || this.titles.isSiteWide(page) || extendsUrl(key, other)) return false;
+    // A print view may show a thread's later pages before they are fetched, and a revision its page.
+    const isLaterPage = this.#continues(page) && !this.#continues(owner) && owner !== this.graph.referrer(page);
+    return isLaterPage || (namesSamePage(other, key) && complexityOf(key) < complexityOf(other));
   }
 
   /** A page that will not be listed, or that no link leads to, must not take text from one that will. */

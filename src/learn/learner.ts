@@ -313,6 +313,16 @@ export class Learner {
     // Pages of one template that are all the same are its way of showing nothing.
     const isBlank =
       role === 'thin' || (role === 'copy' && this.#haveSameTemplate(id, roles.originals.get(id) as UrlId));
+    const referrer = graph.referrer(id);
+    const isDeadEnd = (): boolean =>
+      graph
+        .links(id)
+        .every(
+          (link) => linkId(link) === referrer || graph.depth(linkId(link)) === 0 || roles.isInMenu(linkId(link), 1 / 2),
+        );
+    // Dead ends two clicks from a real page cannot prolong the crawl, and one in fifty may be the only way to a post.
+    if (isBlank && referrer !== NONE && roles.vouchers(referrer) > 0 && roles.vouchers(id) === 0 && isDeadEnd())
+      return COST.free;
     return isBlank && roles.itemsOf(id).size <= this.noise.links ? COST.empty : COST.copy;
   }
 

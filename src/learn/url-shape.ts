@@ -94,16 +94,19 @@ const capitals = (key: string): number => key.replace(/[^A-Z]/g, '').length;
 export const hashesOf = (key: string): string[] => key.match(HASH) ?? [];
 export const hashCount = (key: string): number => hashesOf(key).length;
 
-/** Whether `key` may be the page at `base` as it was at some commit. */
-export const addsHash = (key: string, base: string): boolean =>
-  hashCount(key) > hashCount(base) &&
-  (namesSamePage(key, base)
-    ? hashCount(termsOf(key).at(-1) ?? '') === 0 || termsOf(key).length > termsOf(base).length
-    : areNeighbours(key, base) && termsOf(key).length === termsOf(base).length && termsOf(key).length > 2);
+/** Whether `key` may be the page at `base` as it was at some commit: it has a hash more, or one in place of a branch. */
+export function addsHash(key: string, base: string): boolean {
+  if (hashCount(key) <= hashCount(base) || !areNeighbours(key, base)) return false;
+  const [terms, others] = [termsOf(key), termsOf(base)];
+  const missing = others.filter((term) => !terms.includes(term));
+  const isBranch = missing.length === 1 && !/^\d+$/.test(missing[0] as string) && terms.length === others.length;
+  return (missing.length === 0 || isBranch) && others.length > 1;
+}
 
 /** Whether `key` is a plainer way to write the URL `other`. */
 export function isPlainerForm(key: string, other: string): boolean {
   const added = termsBeyond(other, key);
-  if (added?.length === 0) return (key.length - other.length || capitals(key) - capitals(other)) < 0;
+  const isRespelling = parametersOf(key).every((one) => parametersOf(other.toLowerCase()).includes(one.toLowerCase()));
+  if (added?.length === 0) return isRespelling && (key.length - other.length || capitals(key) - capitals(other)) < 0;
   return addsHash(other, key) || (added !== undefined && areNeighbours(key, other));
 }

@@ -39,7 +39,12 @@ function mayBeView({ id, key, borrowed }: Page, original: UrlId, site: SiteEvide
   const isSameTitle = site.titles.areSame(id, original);
   const extra = complexityOf(key) - complexityOf(other);
   const isNamed = namesSamePage(key, other);
-  if (!key.includes('?') && extra >= 0 && (stemOf(key) === stemOf(other) || (isSameTitle && isNamed))) return true;
+  if (
+    !key.includes('?') &&
+    extra >= 0 &&
+    (stemOf(key) === stemOf(other) || (isSameTitle && isNamed && borrowed >= BORROWED_WORDS))
+  )
+    return true;
   if (extra === 0 && site.haveSameTemplate(id, original)) return false;
   return (isNamed && extra >= 0) || (isSameTitle && !isPlain(key) && (extra >= 0 || borrowed > 0));
 }
