@@ -3,13 +3,17 @@ import { titleOf } from '../learn/noise.js';
 import type { FetchRecord, UrlId } from '../store/fetch-record.js';
 import type { Store } from '../store/store.js';
 import type { UrlKey } from '../url/key.js';
-import { keepsOwnContent } from './likeness.js';
-import { type Answer, RecentAnswers } from './recent-answers.js';
+import { keepsOwnContent, looksLikeBarrier } from './likeness.js';
+import { type Answer, RecentAnswers, type Suspects } from './recent-answers.js';
 
 /** This many odd answers in a row bring a check. After a false alarm it takes four times as many. */
 const SUSPICIOUS_STREAK = 16;
 /** This bounds what has to be fetched again. */
 const CHECK_EVERY_ANSWERS = 1000;
+/** A check looks into one more group of suspects for every so many answers. */
+const ANSWERS_PER_SUSPECT = 400;
+/** So many refusals may come from a rate limit that lets some requests through. */
+const MANY_REFUSALS = 4;
 const WAITS_MS = [1000, 2000, 4000, 8000];
 /** A rate limit often counts by the minute. */
 const THROTTLED_WAITS_MS = [...WAITS_MS, 16_000, 32_000, 60_000];
@@ -30,6 +34,9 @@ interface Lapse {
 
 const titleWording = ({ blocks }: FetchRecord): number => (blocks ? titleOf(blocks).wording : 0);
 
+const differs = (a: FetchRecord, b: FetchRecord): boolean =>
+  a.status !== b.status || titleWording(a) !== titleWording(b);
+
 function describe({ kind, status, notes }: FetchRecord): string {
   if (kind === 'page') return 'began sending another page in place of those that had worked';
   if (kind === 'redirect') return 'began redirecting pages that had worked';
@@ -48,19 +55,29 @@ export class HealthMonitor {
   #recent: RecentAnswers;
   #checking?: Promise<void>;
   #streakLimit = SUSPICIOUS_STREAK;
+  /** Since the last answer. */
   #failedTries = 0;
+  #hasTimedOut = false;
 
   constructor(parts: HealthParts) {
     this.#parts = parts;
     this.#recent = new RecentAnswers(parts.store.urlTable);
     // A server that throttles everything would otherwise be asked again and again before any URL was given up.
-    parts.scheduler.onFailure = () => (++this.#failedTries >= SUSPICIOUS_STREAK ? this.#check() : undefined);
+    parts.scheduler.onFailure = ({ failure }) => {
+      this.#hasTimedOut = failure?.kind === 'timeout';
+      return ++this.#failedTries >= SUSPICIOUS_STREAK ? this.#check() : undefined;
+    };
   }
 
-  /** Takes note of a record of this run. It returns a promise while a check is being made. */
-  observe(id: UrlId, record: FetchRecord): Promise<void> | undefined {
+  /** Takes note of a record of this run. `earlier` is the last run's. It returns a promise while a check is being made. */
+  observe(id: UrlId, record: FetchRecord, earlier: FetchRecord | undefined): Promise<void> | undefined {
     const recent = this.#recent;
-    recent.add(id, record);
+    // When nothing else was answered between a URL's tries, the whole site may have been down for that moment.
+    const isSurprising =
+      record.kind === 'unanswered'
+        ? this.#failedTries > 1 && !this.#hasTimedOut
+        : earlier?.kind === 'page' && differs(earlier, record);
+    recent.add(id, record, isSurprising);
     if (record.kind !== 'unanswered') this.#failedTries = 0;
     const isStreak = recent.streak >= this.#streakLimit;
     if (isStreak && !this.#checking) this.#streakLimit *= 4;
@@ -70,7 +87,8 @@ export class HealthMonitor {
 
   /** Takes note of a record from an interrupted run, which may have ended in the midst of interference. */
   recall(id: UrlId, record: FetchRecord): void {
-    if (this.#recent.size >= 2 * CHECK_EVERY_ANSWERS && this.#recent.streak === 0) this.#recent.accept();
+    if (this.#recent.size >= 2 * CHECK_EVERY_ANSWERS && this.#recent.streak === 0)
+      this.#recent.accept(this.#recent.size);
     this.#recent.add(id, record);
   }
 
@@ -99,23 +117,40 @@ export class HealthMonitor {
   }
 
   async #examine(start: Answer): Promise<void> {
+    const { size, streak } = this.#recent;
+    const groups = this.#recent.suspects().slice(0, Math.ceil(size / ANSWERS_PER_SUSPECT));
+    if (groups.length === 0 && (await this.#meetsLapse([], start))) return;
+    for (const group of groups) if (await this.#isInterference(group, start)) return;
+    if (this.#failedTries > 0 || streak > 0) this.#parts.scheduler.throttle.relax();
+    this.#recent.accept(
+      size,
+      groups.map(({ sample }) => sample),
+    );
+  }
+
+  /** Interference that goes on shows in the witnesses. One that is over shows in the suspects themselves. */
+  async #isInterference({ sample, all, witnesses }: Suspects, start: Answer): Promise<boolean> {
+    if ((await this.#meetsLapse(witnesses, start)) || (await this.#hasChanged(sample))) return true;
+    if (all.length < MANY_REFUSALS || !looksLikeBarrier(sample.record)) return false;
+    const other = all.findLast((answer) => answer !== sample) as Answer;
+    return (await this.#hasChanged(other)) || this.#meetsLapse(witnesses, start);
+  }
+
+  async #hasChanged({ key, record }: Answer): Promise<boolean> {
     const { scheduler, probe } = this.#parts;
-    const suspect = this.#recent.suspect();
-    const lapse = await this.#findLapse(suspect?.witnesses ?? [], start);
-    if (lapse) {
-      // The answers that were on their way have come by the end of the wait, and are no better.
-      await this.#waitOut(lapse).finally(() => this.#reject(lapse.record));
-      return;
-    }
-    // Interference that is over already shows only in that the same URL now gives something else.
-    const again = suspect && (await probe(suspect.key));
-    const hasChanged =
-      again &&
-      again.kind !== 'unanswered' &&
-      (again.status !== suspect.record.status || titleWording(again) !== titleWording(suspect.record));
-    if (hasChanged) return this.#reject(suspect.record);
-    if (this.#failedTries > 0 || this.#recent.streak > 0) scheduler.throttle.relax();
-    this.#recent.accept(suspect);
+    // A stand-in's date alone would get a 304 from the older page that it stood in for.
+    const again = await probe(key, record.etag ? record : undefined);
+    if (!again || again.kind === 'unanswered' || !differs(record, again)) return false;
+    if (looksLikeBarrier(record)) scheduler.throttle.slowDown(Date.now(), true);
+    this.#reject(record);
+    return true;
+  }
+
+  async #meetsLapse(witnesses: Answer[], start: Answer): Promise<boolean> {
+    const lapse = await this.#findLapse(witnesses, start);
+    // The answers that were on their way have come by the end of the wait, and are no better.
+    if (lapse) await this.#waitOut(lapse).finally(() => this.#reject(lapse.record));
+    return lapse !== undefined;
   }
 
   /** One page may have broken or been deleted, so it takes two, or else the start page. */

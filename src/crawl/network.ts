@@ -65,7 +65,7 @@ export class LiveNetwork implements Network {
     if (fresh) store.save(id, fresh);
     else store.confirm(id);
     const record = fresh ?? (stored as FetchRecord);
-    const check = this.health.observe(id, record);
+    const check = this.health.observe(id, record, stored);
     if (check) await check;
     if (before && record.content && incidents === this.health.incidents)
       await this.#counters.inspect(key, before, record.content);

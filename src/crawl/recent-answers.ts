@@ -15,7 +15,18 @@ export interface Answer {
   key: UrlKey;
   record: FetchRecord;
   signature: number;
+  /** True when more than its looks speaks against it, as when the URL gave another page in the last run. */
+  isSurprising: boolean;
   /** The last pages that worked before it, in its own folder if there are any. */
+  witnesses: Answer[];
+}
+
+/** Answers that are alike and may come from interference. */
+export interface Suspects {
+  /** The one that is least likely to be a true answer. */
+  sample: Answer;
+  all: Answer[];
+  /** Pages that worked before the first of them came. */
   witnesses: Answer[];
 }
 
@@ -45,23 +56,19 @@ export class RecentAnswers {
     return this.#answers.length;
   }
 
-  add(id: UrlId, record: FetchRecord): void {
+  add(id: UrlId, record: FetchRecord, isSurprising = false): void {
     const stored = this.#urlTable.key(id);
     const key = experimentTarget(stored) ?? stored;
     const section = sectionOf(key);
     const nearby = this.#workingBySection.get(section);
     const signature = signatureOf(record, this.#urlTable);
-    const answer = { id, key, record, signature, witnesses: nearby ?? this.#working };
-    this.#answers.push(answer);
-    if (!this.#firstKeys.has(signature)) this.#firstKeys.set(signature, key);
-    else if (this.#firstKeys.get(signature) !== key) this.#repeated.add(signature);
-    const isOdd = this.#isOdd(answer);
-    this.streak = isOdd ? this.streak + 1 : 0;
+    const answer = { id, key, record, signature, isSurprising, witnesses: nearby ?? this.#working };
+    this.#keep(answer);
     if (record.kind !== 'page' || key !== stored) return;
     // Without its own witnesses, so that no chain of them stays in memory.
     const witness = { ...answer, witnesses: [] };
     this.start ??= witness;
-    if (isOdd) return;
+    if (this.#isOdd(answer)) return;
     this.#working = [witness, ...this.#working.slice(0, 1)];
     if (nearby || this.#workingBySection.size < MAX_SECTIONS)
       this.#workingBySection.set(section, [witness, ...(nearby ?? []).slice(0, 1)]);
@@ -72,28 +79,41 @@ export class RecentAnswers {
     return [...this.#working, this.start].find((other) => other && other.signature !== answer.signature)?.record;
   }
 
-  /** The answer that is likeliest to come from interference, with pages that worked before its kind began to come. */
-  suspect(): Answer | undefined {
+  /** The groups of odd answers that call for a second look, the likeliest first. */
+  suspects(): Suspects[] {
     const odd = this.#answers.filter((answer) => this.#isOdd(answer));
     const groups = groupBy(odd, ({ signature }) => signature);
-    let [best, bestScore, runStart]: [Answer | undefined, number, number] = [undefined, 0, 0];
-    for (const [index, { record, signature }] of this.#answers.entries()) {
-      if (signature !== this.#answers[runStart]?.signature) runStart = index;
-      const length = index - runStart + 1;
-      const isEveryday = EVERYDAY_STATUSES.includes(record.status) || record.kind === 'unanswered';
-      const isDoubted = isEveryday ? length > 2 : this.#repeated.has(signature) || looksLikeBarrier(record);
-      const score = isDoubted && groups.has(signature) ? length + (isEveryday ? 0 : this.size) : 0;
-      // The middle of a run is the least likely to be a true answer that happens to stand beside it.
-      if (score > bestScore) [best, bestScore] = [this.#answers[(runStart + index) >> 1], score];
-    }
-    const witnesses = (best && groups.get(best.signature)?.[0]?.witnesses) ?? [];
-    return best && { ...best, witnesses: witnesses.filter((witness) => !this.#isOdd(witness)) };
+    const runs: Answer[][] = [];
+    // An experiment's answer is meant to be odd.
+    for (const answer of this.#answers.filter(({ id, key }) => key === this.#urlTable.key(id)))
+      if (answer.signature === runs.at(-1)?.[0]?.signature) runs.at(-1)?.push(answer);
+      else runs.push([answer]);
+    const scored = runs.flatMap((run) => {
+      const surprising = run.filter(({ isSurprising }) => isSurprising);
+      const likely = surprising.length > 0 ? surprising : run;
+      // The ends of a run may be true answers that happen to stand beside it.
+      const sample = likely[likely.length >> 1] as Answer;
+      const all = groups.get(sample.signature);
+      const weight = all ? this.#weigh(sample, run.length) : 0;
+      return all && weight ? [{ sample, all, score: weight * this.size + run.length }] : [];
+    });
+    const byGroup = groupBy(
+      scored.sort((a, b) => b.score - a.score),
+      ({ all }) => all,
+    );
+    return [...byGroup].map(([all, [best]]) => ({
+      sample: best?.sample as Answer,
+      all,
+      witnesses: all[0]?.witnesses.filter((witness) => !this.#isOdd(witness)) ?? [],
+    }));
   }
 
-  /** Takes all as true answers. `confirmed` has come again while the site was well. */
-  accept(confirmed?: Answer): void {
-    if (confirmed?.record.kind === 'page') this.#usual.add(confirmed.signature);
+  /** Takes the first `count` as true answers. The `confirmed` ones have come again while the site was well. */
+  accept(count: number, confirmed: Answer[] = []): void {
+    for (const { record, signature } of confirmed) if (record.kind === 'page') this.#usual.add(signature);
+    const later = this.#answers.slice(count);
     this.#clear();
+    for (const answer of later) this.#keep(answer);
   }
 
   /** Returns those that may have come from the interference that gave `sample`. */
@@ -109,6 +129,23 @@ export class RecentAnswers {
     this.#usual.delete(signature);
     this.#clear();
     return spoilt.map(({ id }) => id);
+  }
+
+  #keep(answer: Answer): void {
+    const { key, signature } = answer;
+    this.#answers.push(answer);
+    if (!this.#firstKeys.has(signature)) this.#firstKeys.set(signature, key);
+    else if (this.#firstKeys.get(signature) !== key) this.#repeated.add(signature);
+    this.streak = this.#isOdd(answer) ? this.streak + 1 : 0;
+  }
+
+  /** How much speaks against an odd answer that came `length` times in a row. 0 is too little for a request. */
+  #weigh({ record, signature, isSurprising }: Answer, length: number): number {
+    const isEveryday = EVERYDAY_STATUSES.includes(record.status) || record.kind === 'unanswered';
+    const byLooks = isEveryday
+      ? Number(length > 2)
+      : 2 * Number(this.#repeated.has(signature) || looksLikeBarrier(record));
+    return byLooks + 2 * Number(isSurprising);
   }
 
   #isOdd({ record, signature }: Answer): boolean {

@@ -44,7 +44,7 @@ export class Scheduler {
   /** Why no more requests are made. */
   stopped?: string;
   /** Called after each try that got no answer. The request waits for what it returns. */
-  onFailure?: () => Promise<void> | undefined;
+  onFailure?: (response: HttpResponse) => Promise<void> | undefined;
   readonly #transport: Transport;
   readonly #settings: SchedulerSettings;
   readonly #queue: PQueue;
@@ -122,7 +122,7 @@ export class Scheduler {
       successes = this.#successes;
       const extra =
         retries && (response.status === 429 || (response.status === 503 && this.#limitsRate)) ? THROTTLED_RETRIES : 0;
-      await this.onFailure?.();
+      await this.onFailure?.(response);
       if (!patient || failures >= retries + extra || response.failure?.kind === 'setup') return response;
       await this.throttle.sleep(FIRST_RETRY_MS * 2 ** Math.min(failures, 3));
     }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { Throttle } from '../../src/http/throttle.js';
-import { crawl } from '../../src/index.js';
+import { crawl, type Site } from '../../src/index.js';
 import { SEEDED } from '../support/arbitraries.js';
 import { folder, locs, walk } from '../support/run.js';
 import { flatSite, page, range, redirect, serve, word } from '../support/server.js';
@@ -69,7 +69,7 @@ async function troubledSite(routes) {
 
 /** Resolves to the error, if there is one. */
 async function publish(origin, options) {
-  let site;
+  let site: Site | undefined;
   try {
     site = await crawl(origin, options);
     await site.write();
@@ -89,22 +89,24 @@ test('whatever interference starts at whatever request, the sitemap and its date
     from: fc.integer({ min: 1, max: 60 }),
     length: fc.oneof(fc.constant(Infinity), fc.integer({ min: 3, max: 40 })),
     concurrency: fc.constantFrom(1, 8),
+    keepsState: fc.boolean(),
   });
   await fc.assert(
-    fc.asyncProperty(nights, async ({ kind, from, length, concurrency }) => {
+    fc.asyncProperty(nights, async ({ kind, from, length, concurrency, keepsState }) => {
       const options = { ...files(), concurrency };
       site.disturb(undefined, Infinity);
       await publish(site.origin, options);
       const good = readFileSync(options.output, 'utf8');
       expect(locs(good)).toHaveLength(54);
       site.disturb(INTERFERENCE[kind], from, length);
+      if (!keepsState) options.state = files().state;
       await publish(site.origin, options);
       expect(readFileSync(options.output, 'utf8')).toBe(good);
       site.disturb(undefined, Infinity);
       expect(await publish(site.origin, options)).toBeUndefined();
       expect(readFileSync(options.output, 'utf8')).toBe(good);
     }),
-    { ...SEEDED, numRuns: Number(process.env.RUNS ?? 40) },
+    { ...SEEDED, numRuns: Number(process.env.PROPERTY_RUNS ?? 40) },
   );
 });
 
@@ -127,6 +129,12 @@ test.for(Object.keys(INTERFERENCE))('a first run refuses a lasting %s, and keeps
   await publish(site.origin, options);
   expect(locs(readFileSync(options.output, 'utf8'))).toHaveLength(54);
   expect(site.requests.length).toBeLessThan(35);
+});
+
+test('a limit that turns away every third request for a while costs no page', async () => {
+  const site = await troubledSite(shop());
+  site.disturb(() => site.requests.length % 3 === 0 && { status: 403 }, 10, 70);
+  expect((await walk(site.origin)).listed).toHaveLength(54);
 });
 
 test('a login that expires is noticed though the start page is public', async () => {
@@ -154,7 +162,7 @@ test('a healthy site is checked with one request, and one with a closed section 
   for (const number of range(40, 100)) routes[`/page/${number}`] = { status: 403 };
   const { summary } = await walk(site.origin, { ignore: ['traps'] });
   expect(summary).toMatchObject({ cutShort: null, verdicts: { listed: 261, broken: 40 } });
-  expect(repeats()).toBeLessThanOrEqual(4);
+  expect(repeats()).toBeLessThanOrEqual(8);
 });
 
 const AGREE = '<form method="post"><button>I am over 18</button></form>';
