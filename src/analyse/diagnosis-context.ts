@@ -20,11 +20,12 @@ export class DiagnosisContext {
   readonly #byVerdict: Map<Verdict | undefined, UrlId[]>;
 
   constructor(analysis: Analysis) {
-    const { graph, verdictTable, listed } = analysis;
+    const { crawled, graph, verdictTable, listed } = analysis;
     this.analysis = analysis;
     this.little = listed.length <= LITTLE;
     this.pages = graph.where((id) => !graph.isOrphan(id) && isReadable(graph.kind(id)));
-    const leftOut = graph.where((id) => !graph.isOrphan(id) && verdictTable.verdict(id) !== 'listed');
+    const isLinked = (id: UrlId): boolean => !graph.isOrphan(id) && !crawled.walk.guesses.unlinked.has(id);
+    const leftOut = graph.where((id) => isLinked(id) && verdictTable.verdict(id) !== 'listed');
     this.#byVerdict = groupBy(leftOut, (id) => verdictTable.verdict(id));
   }
 

@@ -16,7 +16,8 @@ function formOf(key: string): string {
 export function findNofollowOnly({ graph, policy, walk }: Crawled): Set<UrlId> {
   if (!walk.hasNofollowLinks) return new Set();
   const fetched = [...graph.where((id) => graph.kind(id) !== undefined)];
-  const suspects = new Set(fetched.filter((id) => graph.key(id).includes('?') && graph.referrer(id) !== NONE));
+  const isLinked = (id: UrlId): boolean => graph.referrer(id) !== NONE && !walk.guesses.via.has(id);
+  const suspects = new Set(fetched.filter((id) => graph.key(id).includes('?') && isLinked(id)));
   const usualForms = new Set<string>();
   let trusted = fetched.filter((id) => !suspects.has(id));
   while (trusted.length > 0) {

@@ -18,6 +18,7 @@ export const VERDICTS = [
   'limit',
   'external',
   'orphan',
+  'wrong-guess',
 ] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
@@ -27,6 +28,18 @@ export type LastmodSource = 'header' | 'page' | 'observed';
 
 /** How a URL differs from the previous run on the same state file. `broken` means newly broken. */
 export type Change = 'added' | 'removed' | 'changed' | 'broken';
+
+/** The last step on the way to a URL. docs/scripts.md explains each. */
+export type ReachedBy =
+  | 'link'
+  | 'redirect'
+  | 'script'
+  | 'script-text'
+  | 'script-redirect'
+  | 'jump-menu'
+  | 'data-attribute'
+  | 'form'
+  | 'embed';
 
 /** All that is known about one URL. */
 export interface UrlRecord {
@@ -56,6 +69,22 @@ export interface UrlRecord {
   warnings: string[];
   /** Every page that links here, for a `broken`, `unanswered` or `soft-404` URL, or a redirect to one. Else empty. */
   linkedFrom: string[];
+  /** How `from` leads here; null for a start URL or a known one. */
+  reachedBy: ReachedBy | null;
+  /** True for a page that no path of plain links leads to, so that search engines may not find it. */
+  scriptOnly: boolean;
+}
+
+/** Controls of one kind that may lead to pages, and that the crawl could not follow. */
+export interface Unfollowed {
+  kind: 'shell' | 'postback' | 'computed' | 'flash' | 'form' | 'script-file' | 'guess';
+  /** One that many pages repeat counts once. */
+  count: number;
+  /** The words that follow the count. */
+  what: string;
+  /** A page that has one. */
+  example: string;
+  remedy: string;
 }
 
 /** A cause that kept much of the site out of the sitemap. */
@@ -103,6 +132,10 @@ export interface Summary {
   copies: CopyGroup[];
   /** The parameters and path segments that were found to differ for each visitor, and were taken out of URLs. */
   tokens: string[];
+  /** While this is not empty, an orphan is possibly reachable. */
+  unfollowed: Unfollowed[];
+  /** How many listed pages no path of plain links leads to. */
+  scriptOnly: number;
   /** Why the crawl did not see the whole site, or null if it did. */
   cutShort: string | null;
   /** Null when no URLs were known beforehand. After a crawl cut short, orphans are not conclusive. */

@@ -2,14 +2,15 @@ import { isReadable, linkId, NONE, type UrlId } from '../store/fetch-record.js';
 import type { JoinedRow, VerdictRow } from '../store/verdicts.js';
 import type { SiteUrls, UrlKey } from '../url/key.js';
 import type { Analysis } from './analyse.js';
-import type { Change, LastmodSource, UrlRecord, Verdict } from './record.js';
+import { isScriptOnly, reachedBy } from './guessed.js';
+import type { Change, LastmodSource, ReachedBy, UrlRecord, Verdict } from './record.js';
 import { isDead } from './verdict-table.js';
 
 /** An analysis as rows for the store, and those rows as records. */
 
 export const isoTime = (seconds: number): string => `${new Date(seconds * 1000).toISOString().slice(0, 19)}Z`;
 
-export function* verdictRows({ graph, verdictTable, timeline }: Analysis): Generator<VerdictRow> {
+export function* verdictRows({ crawled, graph, verdictTable, timeline }: Analysis): Generator<VerdictRow> {
   const vanished = new Set(timeline.vanished);
   for (let id = 0 as UrlId; id < graph.urlTable.size; id++) {
     const verdict = verdictTable.verdict(id);
@@ -28,6 +29,8 @@ export function* verdictRows({ graph, verdictTable, timeline }: Analysis): Gener
         'removed',
         null,
         null,
+        null,
+        0,
       ];
     }
     if (!verdict) continue;
@@ -46,6 +49,8 @@ export function* verdictRows({ graph, verdictTable, timeline }: Analysis): Gener
       timeline.changes.get(id) ?? null,
       warnings ? JSON.stringify(warnings) : null,
       graph.kind(id) ? graph.status(id) : null,
+      reachedBy(crawled, id),
+      isScriptOnly(crawled, id) ? 1 : 0,
     ];
   }
 }
@@ -58,7 +63,7 @@ export function* deadLinks({ graph, verdictTable }: Analysis): Generator<[id: Ur
   }
   for (const id of dead.includes(1) ? graph.seen : ([] as UrlId[])) {
     const kind = graph.kind(id);
-    if (kind !== 'redirect' && !isReadable(kind)) continue;
+    if ((kind !== 'redirect' && !isReadable(kind)) || verdictTable.verdict(id) === 'wrong-guess') continue;
     const targets = new Set<UrlId>();
     for (const link of graph.links(id)) if (dead[linkId(link)]) targets.add(linkId(link));
     if (dead[graph.target(id)]) targets.add(graph.target(id));
@@ -84,6 +89,8 @@ export function recordOf(row: JoinedRow, siteUrls: SiteUrls): UrlRecord {
     change,
     warnings,
     linkedFrom,
+    via,
+    scriptOnly,
   ] = row;
   const url = (other: UrlKey | null): string | null => other && siteUrls.url(other);
   return {
@@ -103,5 +110,7 @@ export function recordOf(row: JoinedRow, siteUrls: SiteUrls): UrlRecord {
     change: change as Change | null,
     warnings: warnings ?? [],
     linkedFrom: linkedFrom.sort().map((referrer) => siteUrls.url(referrer)),
+    reachedBy: via as ReachedBy | null,
+    scriptOnly: scriptOnly === 1,
   };
 }

@@ -1,6 +1,7 @@
 import { STAGE } from '../crawl/walk.js';
 import type { Analysis } from './analyse.js';
 import { diagnose } from './diagnose.js';
+import { isScriptOnly, unfollowedOf } from './guessed.js';
 import { copiesOf, trapsOf } from './learnt.js';
 import { type Summary, VERDICTS, type Verdict } from './record.js';
 import { isoTime } from './records.js';
@@ -44,6 +45,8 @@ export function summarise(analysis: Analysis): Summary {
     traps: trapsOf(crawled, verdictTable),
     copies: copiesOf(crawled, verdictTable),
     tokens: crawled.walk.learner.tokens.names,
+    unfollowed: unfollowedOf(crawled),
+    scriptOnly: graph.where((id) => isScriptOnly(crawled, id) && verdictTable.verdict(id) === 'listed').length,
     cutShort,
     orphans: crawled.store.known().length > 0 ? { ...orphans, conclusive: cutShort === null } : null,
     changes: run.hasBaseline ? changes : null,

@@ -7,6 +7,7 @@ import { isReadable, NONE, type UrlId } from '../store/fetch-record.js';
 import { grouped } from '../words.js';
 import { Canonicals } from './canonical.js';
 import type { Crawled } from './crawled.js';
+import { excuseWrongGuesses, isScriptOnly, unfollowedOf } from './guessed.js';
 import { describeCut, learntVerdict } from './learnt.js';
 import { findNofollowOnly } from './nofollow-only.js';
 import type { Verdict } from './record.js';
@@ -41,6 +42,7 @@ export function decideVerdicts(crawled: Crawled): VerdictTable {
       table.set(id, graph.kind(id) ? ofUnread(crawled, id) : ofUnfetched(crawled, id));
     else if (walk.learner.classifier.roles.of(id) === 'missing') table.set(id, SOFT_404);
   }
+  excuseWrongGuesses(crawled, table);
   const pages = { canonicals: new Canonicals(crawled, table), nofollowOnly: findNofollowOnly(crawled), table };
   for (const id of graph.seen) if (!table.verdict(id)) table.set(id, ofPage(crawled, pages, id));
   for (const id of graph.seen) finish(crawled, table, id);
@@ -76,7 +78,8 @@ function ofUnread(crawled: Crawled, id: UrlId): Decision {
   if (verdict) return [verdict, graph.notes.get(id)?.detail ?? ''];
   const { fault } = graph.landing(id);
   if (fault) return fault === 'loop' ? ['broken', 'it redirects in a loop'] : TOO_MANY_REDIRECTS;
-  const how = graph.status(id) === 200 ? 'a refresh' : graph.status(id);
+  const inPage = graph.hasFlag(id, FLAG.scriptRedirect) ? 'a script' : 'a refresh';
+  const how = graph.status(id) === 200 ? inPage : graph.status(id);
   return ['redirect', `it redirects (${how}) to ${crawled.url(graph.target(id))}`];
 }
 
@@ -107,9 +110,10 @@ function ofPage(crawled: Crawled, { canonicals, nofollowOnly, table }: PageEvide
   if (!graph.isOrphan(id))
     return graph.kind(id) === 'page' ? LISTED_PAGE : ['listed', 'it is a document that answers 200'];
   const how = graph.referrer(id) === NONE ? 'it is known and alive' : 'it is alive and an orphan links to it';
+  const doubt = unfollowedOf(crawled).length > 0 ? '; it is possibly reachable by a control that was not followed' : '';
   return [
     policy.settings.listOrphans ? 'listed' : 'orphan',
-    `${how}, but no click path from the start page leads to it`,
+    `${how}, but no click path from the start page leads to it${doubt}`,
   ];
 }
 
@@ -124,6 +128,8 @@ function finish(crawled: Crawled, table: VerdictTable, id: UrlId): void {
   if (!isReadable(graph.kind(id))) return;
   for (const [flag, warning] of FLAG_WARNINGS) if (graph.hasFlag(id, flag)) table.warn(id, warning);
   if (graph.hasFlag(id, policy.nofollow)) table.warn(id, 'it says nofollow, so its links were not followed');
+  if (table.verdict(id) === 'listed' && isScriptOnly(crawled, id))
+    table.warn(id, 'only scripts, forms or embedded objects lead to it, so search engines may not find it');
   // A page is as near as the nearest of its duplicates.
   const original = table.originals.get(id);
   if (original !== undefined && !graph.isOrphan(original) && graph.depth(id) < graph.depth(original))

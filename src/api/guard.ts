@@ -21,11 +21,13 @@ export interface GuardSettings {
   countGone?: CountGone;
 }
 
+/** A page that a guess leads to is a wrong guess on the day that it fails, so the record counts beside the verdict. */
 function fails({ graph, verdictTable }: Analysis, id: UrlId): boolean {
   const end = graph.landing(id).id;
   return (
     verdictTable.verdict(end) === 'unanswered' ||
-    (verdictTable.verdict(end) === 'broken' && isDenial(graph.status(end)))
+    graph.kind(end) === 'unanswered' ||
+    (graph.kind(end) === 'error' && isDenial(graph.status(end)))
   );
 }
 
@@ -70,9 +72,16 @@ function describeLargest({ losses }: Fates): string {
 }
 
 /** How many of the URLs that nothing led to may lie behind a page that fails. A sample shows if they were just deleted. */
-async function countHidden(analysis: Analysis, unseen: UrlKey[], countGone: CountGone | undefined): Promise<number> {
-  const { graph, timeline } = analysis;
-  if (![...graph.seen].some((id) => fails(analysis, id) && !timeline.wasDead(graph.landing(id).id))) return 0;
+async function countHidden(
+  analysis: Analysis,
+  { unseen, failed }: Fates,
+  countGone: CountGone | undefined,
+): Promise<number> {
+  const { crawled, graph, timeline } = analysis;
+  const { library, unlinked } = crawled.walk.guesses;
+  // A guess that fails hides nothing, unless pages of the old sitemap fail too.
+  const isNews = (id: UrlId): boolean => (failed > 0 || !unlinked.has(id)) && !timeline.wasDead(graph.landing(id).id);
+  if (!library.hasFailure && ![...graph.seen].some((id) => fails(analysis, id) && isNews(id))) return 0;
   const step = Math.ceil(unseen.length / SAMPLE_SIZE);
   const sample = unseen.filter((_, index) => index % step === 0);
   return Math.round(unseen.length * (1 - ((await countGone?.(sample)) ?? 0) / sample.length));
@@ -119,7 +128,7 @@ export async function objectionToReplacing(
   const { before, failed, unseen } = fates;
   const bearable = before * MAX_FAILED_SHARE;
   const lost =
-    failed + (unseen.length && failed + unseen.length > bearable ? await countHidden(analysis, unseen, countGone) : 0);
+    failed + (unseen.length && failed + unseen.length > bearable ? await countHidden(analysis, fates, countGone) : 0);
   const kept = `${output} was left as it is, because`;
   if (lost > bearable) {
     return `${kept} ${grouped(lost)} of its ${counted(before, 'URL')} would be lost to pages that gave no answer or refused us; run again later, ${orForce(listed)}.`;

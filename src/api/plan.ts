@@ -23,8 +23,8 @@ export interface Plan {
 }
 
 export function scopeOf(settings: Settings): ScopeSettings {
-  const { include, exclude, omit, allowAction, ignore, maxDepth, maxPages, listOrphans } = settings;
-  return { include, exclude, omit, allowAction, ignore, maxDepth, maxPages, listOrphans };
+  const { include, exclude, omit, allowAction, ignore, maxDepth, maxPages, listOrphans, linksOnly } = settings;
+  return { include, exclude, omit, allowAction, ignore, maxDepth, maxPages, listOrphans, linksOnly };
 }
 
 export async function readRobotsFile(path: string | undefined): Promise<string | undefined> {

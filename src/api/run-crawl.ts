@@ -41,7 +41,7 @@ export async function walkRun(
   const tokens = new Tokens(urlTable, run.names.parameters.keep);
   const seeds = run.seeds.flatMap(([key]): UrlId[] => (key ? [urlTable.id(key)] : []));
   const source = new RecordSource(store, network?.(tokens), signal);
-  const walk = new Walk({ urlTable, policy, source, tokens, followsLinks });
+  const walk = new Walk({ urlTable, siteUrls: new SiteUrls(run.names), policy, source, tokens, followsLinks });
   onStart?.(walk);
   await walk.run(seeds, store.known()).finally(() => source.close());
   if (walk.isAtOwnLimit)
@@ -63,7 +63,7 @@ export async function runCrawl(
   const siteUrls = new SiteUrls(names);
   const parsers = new ParserPool({ names, ...reading, hasCredentials, trackContent: full, extras: full }, thread);
   const fetcher = new Fetcher({ ...plan, scheduler, siteUrls, policy: policyOf(run) });
-  const live = new LiveNetwork({ store, scheduler, fetcher, counters, onNotice: settings.onNotice });
+  const live = new LiveNetwork({ store, scheduler, fetcher, siteUrls, counters, onNotice: settings.onNotice });
   const { health } = live;
   const network = (tokens: Tokens): Network =>
     live.startWalk(new RecordBuilder({ parsers, tokens, siteUrls, urlTable: store.urlTable }));

@@ -43,6 +43,17 @@ function describeLearnt({ traps, copies, tokens }: Summary): string[] {
   ];
 }
 
+/** What only scripts lead to, and what could not be followed. */
+function describeCoverage({ scriptOnly, unfollowed }: Summary): string[] {
+  const hidden = `Behind scripts or forms: ${counted(scriptOnly, 'page')}, which search engines may not find`;
+  return [
+    ...(scriptOnly ? [hidden] : []),
+    ...unfollowed.map(
+      ({ count, what, example, remedy }) => `Not followed: ${grouped(count)} ${what}, as on ${example} (${remedy})`,
+    ),
+  ];
+}
+
 /** What the crawl found. A cause that `refusal` tells is not told twice. */
 export function describeCrawl(summary: Summary, refusal = ''): string[] {
   const { site, verdicts, flagged, orphans, changes, diagnoses, requests, bytes, seconds } = summary;
@@ -56,9 +67,10 @@ export function describeCrawl(summary: Summary, refusal = ''): string[] {
   if (others.length)
     lines.push(`Left out: ${others.map(([verdict, count]) => `${grouped(count)} ${verdict}`).join(', ')}`);
   if (flagged) lines.push(`Flagged: ${counted(flagged, 'URL')} with a warning, which a report shows`);
-  lines.push(...describeLearnt(summary));
+  lines.push(...describeLearnt(summary), ...describeCoverage(summary));
   if (orphans) {
-    const doubt = orphans.conclusive ? '' : ' (inconclusive, as the crawl was cut short)';
+    const mayBeReached = summary.unfollowed.length > 0 ? ' (possibly reachable by what was not followed)' : '';
+    const doubt = orphans.conclusive ? mayBeReached : ' (inconclusive, as the crawl was cut short)';
     lines.push(`Orphans: ${grouped(orphans.live)} live, ${grouped(orphans.dead)} dead${doubt}`);
   }
   if (changes) {

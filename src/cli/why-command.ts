@@ -16,6 +16,7 @@ function describe({ record, path }: Explanation): string[] {
     ['Status', status],
     ['Title', title],
     ['Depth', depth === null ? 'no click path from the start page' : counted(depth, 'click')],
+    ['Via', record.reachedBy === 'link' ? null : record.reachedBy],
     ['Inlinks', inlinks],
     ['Lastmod', lastmod && `${lastmod} (${lastmodSource})`],
     ['Change', change],

@@ -42,8 +42,7 @@ interface FetchOptions {
   isProbe?: boolean;
 }
 
-function validators({ kind, etag, lastModified }: FetchRecord): Record<string, string> | undefined {
-  if (!isReadable(kind)) return undefined;
+export function conditionalHeaders({ etag, lastModified }: FetchRecord): Record<string, string> | undefined {
   // A server that has If-None-Match ignores If-Modified-Since (RFC 9110).
   if (!etag) return lastModified ? { 'if-modified-since': lastModified } : undefined;
   // Apache adds the name of the compression to an ETag, and then fails to recognise it.
@@ -75,10 +74,11 @@ export class Fetcher {
     const { siteUrls, policy } = this.#parts;
     const { origin } = siteUrls.names;
     const cookiesAtStart = cookies.size;
-    let headers = stored && validators(stored);
+    const isStart = policy.isSeed(key);
+    let headers = stored && isReadable(stored.kind) ? conditionalHeaders(stored) : undefined;
     for (let path: string = this.spellings.get(key) ?? key, hops = 0; ; hops++) {
       const cookiesBefore = cookies.size;
-      const response = await this.#get({ origin, path, read: 'pages', headers, cookies }, isProbe);
+      const response = await this.#get({ origin, path, read: 'pages', headers, cookies, isStart }, isProbe);
       if (response.status === 304 && headers) {
         if (signalText(response) === stored?.notes?.signals && path === (stored?.notes?.spelling ?? key))
           return undefined;

@@ -2,17 +2,19 @@ import type { Scheduler } from '../http/scheduler.js';
 import { experimentTarget } from '../learn/experiments.js';
 import type { FetchRecord, UrlId } from '../store/fetch-record.js';
 import type { Store } from '../store/store.js';
-import type { UrlKey } from '../url/key.js';
+import type { SiteUrls, UrlKey } from '../url/key.js';
 import { Counters } from './counters.js';
 import type { Fetcher } from './fetcher.js';
 import { HealthMonitor } from './health.js';
 import type { RecordBuilder } from './record-builder.js';
 import type { Network } from './record-source.js';
+import { fetchScript, scriptTarget } from './script-files.js';
 
 export interface NetworkParts {
   store: Store;
   scheduler: Scheduler;
   fetcher: Fetcher;
+  siteUrls: SiteUrls;
   /** The places on pages whose text moves by itself. What is found is added. */
   counters: number[];
   onNotice?: (message: string) => void;
@@ -48,7 +50,7 @@ export class LiveNetwork implements Network {
   }
 
   recall(id: UrlId, record: FetchRecord): void {
-    if (this.#walks === 1) this.health.recall(id, record);
+    if (this.#walks === 1 && !scriptTarget(this.#parts.store.urlTable.key(id))) this.health.recall(id, record);
   }
 
   async fetch(id: UrlId, stored: FetchRecord | undefined): Promise<FetchRecord | undefined> {
@@ -57,7 +59,10 @@ export class LiveNetwork implements Network {
     const { incidents } = this.health;
     const key = store.urlTable.key(id);
     const target = experimentTarget(key);
-    const fresh = await (target ? this.#read(target) : this.#read(key, stored));
+    const script = scriptTarget(key);
+    const fresh = script
+      ? await fetchScript(script, stored, { ...this.#parts, urlTable: store.urlTable })
+      : await (target ? this.#read(target) : this.#read(key, stored));
     // The request may have been answered before the interference ended.
     if (scheduler.stopped || incidents !== this.health.incidents) return this.fetch(id, stored);
     if (fresh && target) fresh.content = fresh.extras = undefined;
@@ -65,7 +70,7 @@ export class LiveNetwork implements Network {
     if (fresh) store.save(id, fresh);
     else store.confirm(id);
     const record = fresh ?? (stored as FetchRecord);
-    const check = this.health.observe(id, record);
+    const check = script ? undefined : this.health.observe(id, record);
     if (check) await check;
     if (before && record.content && incidents === this.health.incidents)
       await this.#counters.inspect(key, before, record.content);

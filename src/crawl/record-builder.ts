@@ -4,6 +4,7 @@ import { describeResponse } from '../http/scheduler.js';
 import type { Tokens } from '../learn/tokens.js';
 import type { LinkKind } from '../parse/extract/link.js';
 import { FLAG, type PageFacts } from '../parse/facts.js';
+import { joinLeads, type Leads } from '../parse/leads.js';
 import type { ParserPool } from '../parse/pool/pool.js';
 import { documentContent } from '../parse/text/content.js';
 import { type FetchRecord, isReadable, type Kind, NO_LINKS, packLink } from '../store/fetch-record.js';
@@ -25,7 +26,7 @@ export interface RecordBuilderParts {
 /** Following such a link would give some page another depth on every run. */
 const RANDOM_PAGE = /[/:=?]random([-_]?(page|post|article))?(\.\w+)?(?:[/&?]|$)/i;
 
-function plainRecord(kind: Kind, response: HttpResponse, detail?: string): FetchRecord {
+export function plainRecord(kind: Kind, response: HttpResponse, detail?: string): FetchRecord {
   return {
     kind,
     status: response.status,
@@ -38,6 +39,7 @@ function plainRecord(kind: Kind, response: HttpResponse, detail?: string): Fetch
     lastModified: undefined,
     notes: detail === undefined ? undefined : { detail },
     links: NO_LINKS,
+    leads: undefined,
     blocks: undefined,
     extras: undefined,
     content: undefined,
@@ -45,7 +47,7 @@ function plainRecord(kind: Kind, response: HttpResponse, detail?: string): Fetch
 }
 
 /** A validator that can be sent back as it came. */
-function echoable(response: HttpResponse, name: string): string | undefined {
+export function echoable(response: HttpResponse, name: string): string | undefined {
   const value = header(response.headers, name);
   return value && /^[ -~]{1,200}$/.test(value) ? value : undefined;
 }
@@ -106,8 +108,10 @@ export class RecordBuilder {
     record.title = facts.title;
     if (record.kind === 'redirect') return record;
 
+    if (response.browser) await this.#addUnrendered(key, facts, response.browser);
     record.flags = facts.flags;
     record.links = this.#pack(facts.links);
+    record.leads = facts.leads;
     record.blocks = facts.blocks;
     record.extras = facts.extras;
     const signals = source.signals && signalText(response);
@@ -116,6 +120,18 @@ export class RecordBuilder {
     record.content =
       kind === 'document' ? documentContent(key, header(response.headers, 'content-length'), record) : facts.content;
     return record;
+  }
+
+  /** A browser must not find less than a plain crawl, so the links that scripts have taken away count too. */
+  async #addUnrendered(
+    key: UrlKey,
+    facts: PageFacts,
+    { unrendered, destination }: NonNullable<HttpResponse['browser']>,
+  ): Promise<void> {
+    const plain = unrendered && (await this.#parts.parsers.read(sourceOf(key, unrendered).source));
+    facts.links = facts.links.map((list, kind) => list + (plain?.links[kind] ?? ''));
+    const went = destination && JSON.stringify({ guesses: [{ href: destination, kind: 'script' }] } satisfies Leads);
+    facts.leads = joinLeads(facts.leads, plain?.leads ?? went);
   }
 
   /** Each URL once, by the best kind of link to it. */

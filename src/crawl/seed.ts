@@ -168,7 +168,7 @@ export class SeedResolver {
     if (!this.#settings.ignore.includes('robots') && robots.forbids(request.path)) return { url };
     // Once a URL has been secure, even an origin that was trusted before gets no credentials in the clear.
     if (this.#wasSecure && url.protocol === 'http:') this.#client.distrust(url.origin);
-    const response = await this.#scheduler.get({ ...request, cookies: this.#cookies });
+    const response = await this.#scheduler.get({ ...request, cookies: this.#cookies, isStart: true });
     if (response.status === 0) throw unreachable(url, response);
     return { url, response, markup: markupOf(response) };
   }

@@ -2,13 +2,16 @@ import { MAX_REDIRECTS } from '../http/message.js';
 import { Learner } from '../learn/learner.js';
 import type { Tokens } from '../learn/tokens.js';
 import { LINK } from '../parse/extract/link.js';
+import { FLAG } from '../parse/facts.js';
 import { MAX_PAGES, type Policy } from '../rules/policy.js';
 import type { Refusal } from '../rules/url-rule.js';
 import { type FetchRecord, isReadable, linkId, linkKind, NONE, type UrlId } from '../store/fetch-record.js';
 import { Integers } from '../store/integers.js';
 import { LinkGraph, ORPHAN_DEPTH } from '../store/link-graph.js';
 import type { UrlTable } from '../store/url-table.js';
+import type { SiteUrls } from '../url/key.js';
 import { Frontier } from './frontier.js';
+import { Guesses } from './guesses/guesses.js';
 import type { RecordSource } from './record-source.js';
 
 /** How far a URL has come. A later link can only move it on. */
@@ -34,6 +37,7 @@ const CLICKS_PER_DELAY = 200;
 
 export interface WalkParts {
   urlTable: UrlTable;
+  siteUrls: SiteUrls;
   policy: Policy;
   source: RecordSource;
   tokens: Tokens;
@@ -48,6 +52,7 @@ export interface WalkParts {
 export class Walk {
   readonly graph: LinkGraph;
   readonly learner: Learner;
+  readonly guesses: Guesses;
   done = 0;
   queued = 0;
   errors = 0;
@@ -61,12 +66,27 @@ export class Walk {
   readonly #hops = new Map<UrlId, number>();
   /** Fetched URLs that have come nearer, so that all behind them has too. */
   readonly #nearer: UrlId[] = [];
+  /** The URLs that were first reached after plain links from the start had run out. */
+  readonly #behindGuess = new Integers();
+  #isGuessing = false;
   #pages = 0;
 
   constructor(parts: WalkParts) {
     this.#parts = parts;
     this.graph = new LinkGraph(parts.urlTable);
     this.learner = new Learner({ ...parts, graph: this.graph, release: (id, delay) => this.#enqueue(id, delay) });
+    this.guesses = new Guesses({
+      ...parts,
+      graph: this.graph,
+      learner: this.learner,
+      isSettled: (id) => this.stage(id) === STAGE.actionLink || this.stage(id) > STAGE.tooDeep,
+      reach: (id, page, isRedirect) => this.#reachUnlinked(id, page, this.graph.depth(page) + Number(!isRedirect), 0),
+      refuse: (id, page) => this.#passOver(id, page, this.graph.depth(page) + 1, STAGE.actionLink),
+    });
+  }
+
+  isBehindGuess(id: UrlId): boolean {
+    return this.#behindGuess.at(id) === 1;
   }
 
   stage(id: UrlId): number {
@@ -83,9 +103,19 @@ export class Walk {
     source.runAhead({ next: () => this.#nextAhead(), room: () => this.#room() });
     for (const id of seeds) this.#reach(id, NONE, 0, 0);
     await this.#drain();
+    this.#isGuessing = true;
+    await this.#guess();
+    this.#isGuessing = false;
     for (const id of known) this.#reachUnlinked(tokens.without(id), NONE, ORPHAN_DEPTH, 0);
     await this.#drain();
+    await this.#guess();
+    this.guesses.finish();
     await this.learner.finish();
+  }
+
+  /** Guesses are made a few at a time, so that each source's answers decide whether it gets more. */
+  async #guess(): Promise<void> {
+    while (this.queued === 0 && (await this.guesses.advance())) await this.#drain();
   }
 
   /** How many more records the limits allow, if each turns out to be a page. */
@@ -117,14 +147,17 @@ export class Walk {
   }
 
   async #take(id: UrlId, fetched: FetchRecord): Promise<void> {
-    const { graph, learner } = this;
+    const { graph, learner, guesses } = this;
+    const { policy, followsLinks } = this.#parts;
     this.done++;
     if (isReadable(fetched.kind)) this.#pages++;
-    if (fetched.kind === 'error' || fetched.kind === 'unanswered') this.errors++;
-    const record = await learner.clean(id, fetched);
+    if ((fetched.kind === 'error' || fetched.kind === 'unanswered') && !guesses.unlinked.has(id)) this.errors++;
+    const isStart = fetched.leads !== undefined && policy.isSeed(graph.key(id));
+    const record = await learner.clean(id, isStart ? fetched : guesses.asRedirect(fetched));
     this.#stages.set(id, STAGE.fetched);
     graph.addRecord(id, record);
     await learner.observe(id, record);
+    if (followsLinks && !graph.hasFlag(id, policy.nofollow) && !guesses.isNoPage(id)) guesses.collect(id, record);
     const count = (target: UrlId): void => graph.inlinks.set(target, graph.inlinks.at(target) + Number(target !== id));
     for (const link of record.links) count(linkId(link));
     if (record.kind === 'redirect') count(graph.target(id));
@@ -133,11 +166,16 @@ export class Walk {
 
   /** Redirects and canonicals cost no click. */
   #expand(id: UrlId): void {
-    const { graph } = this;
+    const { graph, guesses } = this;
+    if (guesses.isNoPage(id)) return;
     const { policy, followsLinks } = this.#parts;
     const depth = graph.depth(id);
     const hops = graph.kind(id) === 'redirect' ? (this.#hops.get(id) ?? 0) + 1 : 0;
-    if (graph.target(id) !== NONE) this.#reachUnlinked(graph.target(id), id, depth, hops);
+    // A script's redirect is a guess, and waits for its turn.
+    if (graph.target(id) !== NONE && !graph.hasFlag(id, FLAG.scriptRedirect)) {
+      this.#confirm(graph.target(id), id, depth);
+      this.#reachUnlinked(graph.target(id), id, depth, hops);
+    }
     const follows = followsLinks && !graph.hasFlag(id, policy.nofollow);
     const links = graph.links(id);
     for (let index = 0; index < links.length; index++) {
@@ -145,9 +183,16 @@ export class Walk {
       const kind = policy.kindOf(linkKind(links[index] as number));
       const isAction = kind === LINK.action && !policy.allowsAction(graph.key(target));
       if (kind === LINK.nofollow) this.hasNofollowLinks = true;
-      if (follows && !isAction) this.#reach(target, id, depth + 1, 0);
-      else this.#passOver(target, id, depth + 1, isAction ? STAGE.actionLink : STAGE.nofollowPage);
+      if (follows && !isAction) {
+        this.#confirm(target, id, depth + 1);
+        this.#reach(target, id, depth + 1, 0);
+      } else this.#passOver(target, id, depth + 1, isAction ? STAGE.actionLink : STAGE.nofollowPage);
     }
+  }
+
+  /** A guess that turns out to be linked is expanded again, since its links may have been left alone. */
+  #confirm(id: UrlId, referrer: UrlId, depth: number): void {
+    if (this.guesses.noteLink(id, referrer, depth) && this.stage(id) === STAGE.fetched) this.#nearer.push(id);
   }
 
   #passOver(id: UrlId, referrer: UrlId, depth: number, stage: number): void {
@@ -172,6 +217,7 @@ export class Walk {
     const isNearer = isNew || depth < graph.depth(id);
     const hasFewerHops = this.#hops.size > 0 && hops < (this.#hops.get(id) ?? 0);
     if (isNearer) graph.place(id, referrer, depth);
+    if (isNew && this.#isGuessing) this.#behindGuess.set(id, 1);
     if (hasFewerHops || (isNew && hops > 0)) this.#hops.set(id, hops);
     if (stage === STAGE.held) this.learner.relink(id, referrer);
     else if (!isNearer && !hasFewerHops) return;

@@ -8,9 +8,12 @@ import { endlessTrap } from './rules/endless-trap.js';
 import { flaggedUrl } from './rules/flagged-url.js';
 import { nothingListed } from './rules/nothing-listed.js';
 import { orphanPage } from './rules/orphan-page.js';
+import { possibleOrphan } from './rules/possible-orphan.js';
 import { redirectChain } from './rules/redirect-chain.js';
+import { scriptOnlyPage } from './rules/script-only-page.js';
 import { soft404 } from './rules/soft-404.js';
 import { unansweredLink } from './rules/unanswered-link.js';
+import { unfollowedControl } from './rules/unfollowed-control.js';
 
 /** Findings are reported in this order. */
 export const FINDING_RULES: readonly (RecordRule | SiteRule)[] = [
@@ -24,6 +27,9 @@ export const FINDING_RULES: readonly (RecordRule | SiteRule)[] = [
   orphanPage,
   deadKnownUrl,
   endlessTrap,
+  scriptOnlyPage,
+  unfollowedControl,
+  possibleOrphan,
   redirectChain,
   flaggedUrl,
 ];

@@ -24,6 +24,8 @@ export interface HttpResponse {
   /** Decompressed, in the pieces in which it came: most bodies need never be joined. Absent when it was not wanted. */
   body?: Buffer[];
   failure?: Failure;
+  /** For a page that a browser ran: what the server had sent, or where a script went from a page that stays one. */
+  browser?: { unrendered?: HttpResponse; destination?: string };
   /** Body bytes as they came over the wire. */
   bytes: number;
   /** When the request was sent, in milliseconds since the epoch. */
@@ -38,6 +40,8 @@ export interface HttpRequest {
   path: string;
   /** Which bodies to download: those that may be pages, those of any success, all, or none. */
   read: 'pages' | 'successes' | 'all' | 'none';
+  /** A start URL stays a page when a script leaves it for another on the site. */
+  isStart?: boolean;
   /** The default is GET. */
   method?: string;
   body?: string | Buffer;

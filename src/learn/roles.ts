@@ -74,6 +74,11 @@ export class Roles {
     return this.#vouchers.at(id);
   }
 
+  /** Counts a way to a URL that is not among a page's links. */
+  addVoucher(id: UrlId, page: UrlId): void {
+    if (this.vouches(page)) this.#vouchers.set(id, this.#vouchers.at(id) + 1);
+  }
+
   setVouches(id: UrlId, vouches: boolean): void {
     const step = Number(vouches) - this.#vouches.at(id);
     if (step === 0) return;

@@ -85,6 +85,7 @@ export const OPTION_GROUPS = {
     keepParam: list(names, 'NAME', 'keep this one, though it looks like a session or a sort order'),
     alias: list(several(kinds.origin, { commas: true }), 'HOST', 'take links to this host as links to the site'),
     linksIn: { kind: kinds.selector, argument: 'SELECTOR', help: 'follow only the links inside these elements' },
+    linksOnly: off('do not guess at links in scripts, forms and embedded objects'),
     robots: { kind: file, argument: 'FILE', help: 'obey this file in place of the site’s robots.txt' },
     ignore: list(several(oneOf(IGNORABLE), { commas: true }), 'RULES', `set rules aside: ${IGNORABLE.join(', ')}`),
   },

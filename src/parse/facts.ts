@@ -25,6 +25,10 @@ export const FLAG = {
   postForm: 1 << 14,
   /** It has an `unavailable_after` date, which counts as noindex once it has passed. */
   expiry: 1 << 15,
+  /** It has no title and no element that only a whole page has. */
+  fragment: 1 << 20,
+  /** It does nothing but send the visitor on by script. The walk sets this. */
+  scriptRedirect: 1 << 21,
 } as const;
 
 /** What sitemap extensions need. */
@@ -46,6 +50,8 @@ export interface PageFacts {
   canonical: UrlKey | undefined;
   /** Where a refresh that counts as a redirect leads. */
   redirect: UrlKey | undefined;
+  /** What its scripts, forms and embedded objects offer: `Leads`, as JSON. */
+  leads: string | undefined;
   /** The modified dates in its markup, best first. */
   dates: number[];
   /** Undefined for a body that was not read. */

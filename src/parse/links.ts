@@ -9,14 +9,14 @@ type LinksByKind = [plain: UrlKey[], nofollow: UrlKey[], action: UrlKey[]];
 export class PageLinks {
   spellings: PageFacts['spellings'] = undefined;
   readonly #resolver: LinkResolver;
-  readonly #base: Base;
+  readonly base: Base;
   /** Undefined when a base element rules out the quick way. */
   readonly #folder: string | undefined;
   readonly #found: LinksByKind = [[], [], []];
 
   constructor(resolver: LinkResolver, base: Base) {
     this.#resolver = resolver;
-    this.#base = base;
+    this.base = base;
     this.#folder = base.href === undefined ? folderOf(base.key) : undefined;
   }
 
@@ -45,10 +45,10 @@ export class PageLinks {
   }
 
   #resolve(href: string): UrlKey | undefined {
-    if (href === '' && this.#folder !== undefined) return this.#base.key;
+    if (href === '' && this.#folder !== undefined) return this.base.key;
     const plain = this.#folder === undefined ? undefined : this.#resolver.plain(href, this.#folder);
     if (plain !== undefined) return plain;
-    const resolved = this.#resolver.resolve(href, this.#base);
+    const resolved = this.#resolver.resolve(href, this.base);
     if (resolved?.spelling) {
       this.spellings ??= [];
       this.spellings.push([resolved.key, resolved.spelling]);

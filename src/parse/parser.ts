@@ -3,6 +3,7 @@ import { detached, listOf, type SiteNames, SiteUrls, type UrlKey } from '../url/
 import { parametersOf, pathOf } from '../url/parameters.js';
 import { LinkResolver } from '../url/resolver.js';
 import { ActionLinks } from './action-links.js';
+import { LITTLE_TEXT_LENGTH, leadsOfPage } from './controls/page-leads.js';
 import { decode, encodingOf } from './decode.js';
 import { isHeeded, parseLinkHeader, refreshesOf, restrictionsOf } from './directives.js';
 import { type Extras, FLAG, type PageFacts } from './facts.js';
@@ -12,8 +13,7 @@ import { fragmentsOf, MAX_SELECTED_LENGTH, MAX_SELECTED_NESTING } from './html/s
 import { PageLinks } from './links.js';
 import { modifiedDates, videosOf } from './metadata.js';
 
-/** A page with scripts and less text than this may be an empty shell. */
-const SHELL_TEXT_LENGTH = 200;
+const WHOLE_PAGE = /<(?:!doctype|html|head|body|frameset)/i;
 
 /** Plain data, so that it can be sent to a thread. */
 export interface ParserSettings {
@@ -82,6 +82,7 @@ export class PageParser {
     const facts = plainFacts(markup);
     const page: PageInProgress = { source, markup, links, headerLinks, facts, bare: [] };
 
+    if (html && markup.title === undefined && !WHOLE_PAGE.test(html)) facts.flags |= FLAG.fragment;
     this.#readLinksAndContent(html, page);
     readRestrictions(page);
     readRefresh(page);
@@ -104,6 +105,7 @@ export class PageParser {
     const select = linksIn || content ? fragmentsOf(html, source.xhtml) : undefined;
     const offered = linksIn ? collect(select?.(linksIn) ?? '') : markup;
     this.#actionLinks.add(offered, links);
+    facts.leads = leadsOfPage(markup, offered.controls, links);
     if (!trackContent || !html) return;
     const chosen = content ? select?.(content) : undefined;
     if (content && chosen === undefined) facts.flags |= FLAG.contentNotFound;
@@ -123,7 +125,7 @@ export function textOf({ body, charset }: Pick<Source, 'body' | 'charset'>): str
 
 function plainFacts(markup: Markup): PageFacts {
   let flags = 0;
-  if (markup.hasScript && markup.text.length < SHELL_TEXT_LENGTH) flags |= FLAG.shell;
+  if (markup.hasScript && markup.text.length < LITTLE_TEXT_LENGTH) flags |= FLAG.shell;
   if (markup.hasPasswordField) flags |= FLAG.passwordField;
   if (markup.hasPostForm) flags |= FLAG.postForm;
   if (markup.hasHashRoutes) flags |= FLAG.hashRoutes;
@@ -135,6 +137,7 @@ function plainFacts(markup: Markup): PageFacts {
     spellings: undefined,
     canonical: undefined,
     redirect: undefined,
+    leads: undefined,
     dates: modifiedDates(markup),
     blocks: undefined,
     content: undefined,

@@ -8,6 +8,7 @@ import type { Fulfilment } from './fulfilment.js';
 import { type GuardSettings, RequestGuard } from './guard.js';
 import { launch } from './launch.js';
 import { type Localise, Resources } from './resources.js';
+import { isPageDespiteMove } from './script-move.js';
 import { type Rendered, Tab, type TabParts } from './tab.js';
 import { Delays } from './traffic.js';
 
@@ -35,13 +36,16 @@ function mayRunScripts({ status, headers, body, failure }: HttpResponse): boolea
 const failed = (fetched: HttpResponse, failure: Failure): HttpResponse => ({ ...fetched, body: undefined, failure });
 
 /** A rendered page looks like a fetched one. A script's change of location becomes an instant refresh. */
-function responseOf(fetched: HttpResponse, { html, redirect }: Rendered): HttpResponse {
+function responseOf(request: HttpRequest, fetched: HttpResponse, { html, redirect, files }: Rendered): HttpResponse {
+  // The browser may have left before it had read the page, so the page is taken as the server sent it.
+  if (files && redirect?.startsWith(`${request.origin}/`) && (request.isStart || isPageDespiteMove(fetched, files)))
+    return { ...fetched, browser: { destination: redirect } };
   if (html === undefined) return failed(fetched, TOO_LARGE);
   // The shell's validators and date say nothing about what scripts put into it.
   const { etag: _, 'last-modified': __, ...kept } = fetched.headers;
   const refresh = redirect && { refresh: `0;url=${redirect}` };
   const headers = { ...kept, ...refresh, 'content-type': 'text/html; charset=utf-8' };
-  return { ...fetched, headers, body: [Buffer.from(html)] };
+  return { ...fetched, headers, body: [Buffer.from(html)], browser: { unrendered: fetched } };
 }
 
 /** A transport that runs each fetched page in a browser. */
@@ -82,7 +86,7 @@ export class Renderer implements Transport {
     const response = await this.#http.send(request);
     if (request.read !== 'pages' || !mayRunScripts(response)) return response;
     this.#guard.noteSite(request.origin, response);
-    return this.#turns.add(() => this.#render(new URL(request.origin + request.path), response));
+    return this.#turns.add(() => this.#render(request, response));
   }
 
   async close(): Promise<void> {
@@ -95,7 +99,8 @@ export class Renderer implements Transport {
     ]);
   }
 
-  async #render(url: URL, fetched: HttpResponse): Promise<HttpResponse> {
+  async #render(request: HttpRequest, fetched: HttpResponse): Promise<HttpResponse> {
+    const url = new URL(request.origin + request.path);
     const document = this.#parts.resources.document(fetched);
     for (let tries = 0; tries < MAX_TRIES && !this.#closed; tries++) {
       const tab = (tries === 0 ? this.#idle.pop() : undefined) ?? (await this.#openTab());
@@ -104,7 +109,7 @@ export class Renderer implements Transport {
         const reason = `its scripts were still running after ${this.#timeoutMs / 1000} s`;
         return failed(fetched, { kind: 'setup', reason });
       }
-      if (outcome) return responseOf(fetched, outcome);
+      if (outcome) return responseOf(request, fetched, outcome);
     }
     return failed(fetched, CRASHED);
   }

@@ -14,6 +14,8 @@ export interface Rendered {
   html?: string;
   /** Where a script has sent the browser. */
   redirect?: string;
+  /** Set when that was a navigation, and not a router's doing: the script files that had been loaded, in base64. */
+  files?: string[];
 }
 
 /** What all tabs share. */
@@ -32,6 +34,7 @@ interface Load {
   isShown: boolean;
   /** Where a script has asked to go, which may be the page itself. */
   destination?: string;
+  files: string[];
   traffic: Traffic;
   ended: AbortController;
   /** Ends the wait for the page to settle. */
@@ -129,7 +132,14 @@ export class Tab {
 
   async #show(url: URL, document: Fulfilment): Promise<Rendered> {
     const { delays } = this.#parts;
-    const load: Load = { url, document, isShown: false, traffic: new Traffic(delays), ended: new AbortController() };
+    const load: Load = {
+      url,
+      document,
+      files: [],
+      isShown: false,
+      traffic: new Traffic(delays),
+      ended: new AbortController(),
+    };
     setMaxListeners(0, load.ended.signal);
     this.#load = load;
     const interrupted = new Promise<void>((resolve) => {
@@ -141,7 +151,8 @@ export class Tab {
       if ((await within(delays.patienceMs, Promise.race([this.#settle(load), interrupted]))) === LATE)
         load.traffic.giveUp();
       const { url: here, html } = (await this.#run(takeSnapshot, MAX_PAGE_BYTES)) as Snapshot;
-      return { html, redirect: load.destination ?? (hasMoved(url, new URL(here)) ? here : undefined) };
+      if (load.destination) return { html, redirect: load.destination, files: load.files };
+      return { html, redirect: hasMoved(url, new URL(here)) ? here : undefined };
     } finally {
       load.ended.abort();
     }
@@ -203,7 +214,9 @@ export class Tab {
   async #fetch(request: BrowserRequest, type: string): Promise<Fulfilment | undefined> {
     const load = this.#load;
     if (!load || load.document || load.ended.signal.aborted || !isWanted(request, type)) return undefined;
-    return this.#parts.resources.fetch(pageRequestOf(request, type), load.url.origin, load.ended.signal);
+    const answer = await this.#parts.resources.fetch(pageRequestOf(request, type), load.url.origin, load.ended.signal);
+    if (answer && type === 'Script') load.files.push(answer.body);
+    return answer;
   }
 
   async #respond(requestId: string, answer: Promise<Fulfilment | undefined>): Promise<void> {

@@ -18,7 +18,7 @@ const PLAIN_COLUMNS = [
 ] as const satisfies (keyof UrlRecord)[];
 
 // Without the byte order mark, Excel reads the file in the system's legacy encoding.
-const HEADER = `\ufeff${PLAIN_COLUMNS.join(',')},warnings,linkedFrom\r\n`;
+const HEADER = `\ufeff${PLAIN_COLUMNS.join(',')},warnings,linkedFrom,reachedBy,scriptOnly\r\n`;
 const BLANK_CELLS = ','.repeat(PLAIN_COLUMNS.length);
 
 const MAX_CELL_CHARACTERS = 32_767;
@@ -55,8 +55,8 @@ export function* csvLines(records: Iterable<UrlRecord>): Generator<string> {
     const [referrers = '', ...overflow] = referrerLists(record.linkedFrom);
     let line = '';
     for (const column of PLAIN_COLUMNS) line += `${cell(record[column])},`;
-    yield `${line}${cell(record.warnings.join(' | '))},${cell(referrers)}\r\n`;
+    yield `${line}${cell(record.warnings.join(' | '))},${cell(referrers)},${cell(record.reachedBy)},${cell(record.scriptOnly)}\r\n`;
     // These rows have no verdict, so counting by verdict stays right.
-    for (const more of overflow) yield `${cell(record.url)},${BLANK_CELLS}${cell(more)}\r\n`;
+    for (const more of overflow) yield `${cell(record.url)},${BLANK_CELLS}${cell(more)},,\r\n`;
   }
 }

@@ -27,6 +27,7 @@ export class Policy {
   readonly noindex: number;
   /** The flags that keep its links from being followed. */
   readonly nofollow: number;
+  readonly hasCredentials: boolean | undefined;
   readonly #seeds: ReadonlySet<UrlKey>;
   readonly #tests: Map<UrlRule, Test>;
   readonly #omit: Glob[];
@@ -37,6 +38,7 @@ export class Policy {
   constructor(context: RuleContext, seeds: readonly UrlKey[]) {
     this.settings = context.settings;
     this.folder = context.folder;
+    this.hasCredentials = context.hasCredentials;
     this.#seeds = new Set(seeds);
     const inForce = URL_RULES.filter(({ ignorable }) => !ignorable || this.obeys(ignorable));
     this.#tests = new Map(inForce.map((rule) => [rule, rule.prepare(context)]));
@@ -74,6 +76,16 @@ export class Policy {
   /** What robots.txt alone says to a path and query, however they are spelt. */
   blocked(target: string): Refusal | undefined {
     return this.#tests.get(robots)?.(asKey(target));
+  }
+
+  /** Whether a file that pages load may be read. It may lie outside the folder or the patterns that bound the pages. */
+  allowsFile(key: UrlKey): boolean {
+    const isExcluded = this.settings.exclude.some((pattern) => new Glob(pattern).matches(key));
+    return !isExcluded && [...this.#tests].every(([rule, test]) => rule === scope || !test(key));
+  }
+
+  isSeed(key: UrlKey): boolean {
+    return this.#seeds.has(key);
   }
 
   /** The `--omit` pattern that keeps a URL out of the sitemap. */

@@ -24,6 +24,8 @@ export interface ScopeSettings {
   maxDepth?: number;
   maxPages?: number;
   listOrphans: boolean;
+  /** Make no guesses at what scripts, forms and embedded objects lead to. */
+  linksOnly?: boolean;
 }
 
 /** Why a URL is not requested. */

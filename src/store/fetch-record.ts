@@ -42,6 +42,8 @@ export interface FetchRecord {
   notes: Notes | undefined;
   /** In the page's order. See `packLink`. */
   links: Int32Array;
+  /** What its scripts, forms and embedded objects offer: `Leads`, as JSON. */
+  leads: string | undefined;
   blocks: Blocks | undefined;
   extras: Extras | undefined;
   content: Content | undefined;

@@ -12,7 +12,10 @@ const FROM_1 = `
 ALTER TABLE answers RENAME COLUMN traits TO flags;
 ALTER TABLE answers RENAME COLUMN shapes TO blocks;
 ALTER TABLE answers DROP COLUMN fingerprint;
+ALTER TABLE answers ADD COLUMN leads TEXT;
 ALTER TABLE verdicts ADD COLUMN status INTEGER;
+ALTER TABLE verdicts ADD COLUMN reached_by TEXT;
+ALTER TABLE verdicts ADD COLUMN script_only INTEGER;
 ALTER TABLE visits ADD COLUMN visited_at INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE baseline ADD COLUMN missed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE earlier ADD COLUMN modified INTEGER;

@@ -27,7 +27,8 @@ CREATE TABLE answers (
   links BLOB,
   blocks BLOB,
   extras TEXT,
-  content BLOB
+  content BLOB,
+  leads TEXT
 );
 CREATE TABLE visits (id INTEGER PRIMARY KEY, visited_at INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE known (id INTEGER PRIMARY KEY);
@@ -44,7 +45,9 @@ CREATE TABLE verdicts (
   orphan INTEGER NOT NULL,
   change TEXT,
   warnings TEXT,
-  status INTEGER
+  status INTEGER,
+  reached_by TEXT,
+  script_only INTEGER
 );
 CREATE TABLE dead_links (
   id INTEGER NOT NULL,
@@ -80,7 +83,8 @@ SELECT id, CASE substr(address, 1, 1)
 FROM addresses WHERE substr(address, 1, 1) != '?';
 CREATE VIEW pages AS
 SELECT urls.url, verdict, detail, nullif(verdicts.status, 0) AS status, depth, source.url AS referrer, inlinks, title,
-  strftime('%Y-%m-%dT%H:%M:%SZ', lastmod, 'unixepoch') AS lastmod, lastmod_source, change
+  strftime('%Y-%m-%dT%H:%M:%SZ', lastmod, 'unixepoch') AS lastmod, lastmod_source, change, reached_by,
+  coalesce(script_only, 0) AS script_only
 FROM verdicts
 JOIN urls USING (id)
 LEFT JOIN urls AS source ON source.id = referrer

@@ -11,7 +11,9 @@ const COMMIT_EVERY_VISITS = 200;
 const COMMIT_EVERY_MS = 2000;
 
 const COLUMNS =
-  'kind status flags target modified fetched_at title etag last_modified notes links blocks extras content'.split(' ');
+  'kind status flags target modified fetched_at title etag last_modified notes links blocks extras content leads'.split(
+    ' ',
+  );
 const REPLACE = `ON CONFLICT (id) DO UPDATE SET ${COLUMNS.map((name) => `${name} = excluded.${name}`).join(', ')}`;
 
 const json = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
@@ -45,7 +47,7 @@ export class Store {
     this.#values.push(id, kind, status, flags, target ?? null, modified ?? null, fetchedAt);
     this.#values.push(title ?? null, etag ?? null, lastModified ?? null, json(record.notes));
     this.#values.push(links.length ? packIntegers(links) : null, packIntegers(record.blocks));
-    this.#values.push(json(record.extras), packIntegers(record.content));
+    this.#values.push(json(record.extras), packIntegers(record.content), record.leads ?? null);
     this.confirm(id);
   }
 

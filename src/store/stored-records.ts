@@ -11,7 +11,7 @@ type Row = [id: UrlId, facts: string, links: Buffer | null, blocks: Buffer | nul
 /** One JSON text crosses from libsql faster than ten columns do. */
 const SELECT = `SELECT id, json_array(EXISTS (SELECT 1 FROM visits WHERE visits.id = answers.id),
   kind, status, flags, target, modified, fetched_at, etag, last_modified,
-  json(notes)), links, blocks FROM answers`;
+  json(notes), leads), links, blocks FROM answers`;
 
 export interface Stored {
   /** With what the walk needs, and no more. */
@@ -21,7 +21,8 @@ export interface Stored {
 }
 
 function storedOf([, facts, links, blocks]: Row): Stored {
-  const [visited, kind, status, flags, target, modified, fetchedAt, etag, lastModified, notes] = JSON.parse(facts);
+  const [visited, kind, status, flags, target, modified, fetchedAt, etag, lastModified, notes, leads] =
+    JSON.parse(facts);
   const record: FetchRecord = {
     kind: kind as Kind,
     status,
@@ -34,6 +35,7 @@ function storedOf([, facts, links, blocks]: Row): Stored {
     lastModified: lastModified ?? undefined,
     notes: notes ?? undefined,
     links: links ? unpackIntegers(links) : NO_LINKS,
+    leads: leads ?? undefined,
     blocks: blocks ? unpackIntegers(blocks) : undefined,
     extras: undefined,
     content: undefined,

@@ -19,6 +19,8 @@ export type VerdictRow = [
   warnings: string | null,
   /** Null when the walk did not fetch it, and 0 when no answer came. */
   status: number | null,
+  reachedBy: string | null,
+  scriptOnly: 0 | 1,
 ];
 
 /** A verdict with its record, and with keys in place of ids. */
@@ -39,6 +41,8 @@ export type JoinedRow = [
   change: string | null,
   warnings: string[] | null,
   linkedFrom: UrlKey[],
+  reachedBy: string | null,
+  scriptOnly: 0 | 1 | null,
 ];
 
 const BATCH_VALUES = 12_000;
@@ -49,7 +53,8 @@ const keyOf = (id: string): string => `(SELECT address FROM addresses WHERE addr
 const JOINED = `
 SELECT json_array(address, verdict, detail, nullif(verdicts.status, 0), depth, ${keyOf('referrer')}, inlinks, title, lastmod,
   lastmod_source, ${keyOf("iif(kind = 'redirect', target, NULL)")}, ${keyOf('canonical')}, orphan, change, json(warnings),
-  json((SELECT json_group_array(${keyOf('dead_links.referrer')}) FROM dead_links WHERE dead_links.id = verdicts.id)))
+  json((SELECT json_group_array(${keyOf('dead_links.referrer')}) FROM dead_links WHERE dead_links.id = verdicts.id)),
+  reached_by, script_only)
 FROM addresses JOIN verdicts USING (id) LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.status IS NOT NULL`;
 
 function replaceRows(db: Database, table: string, rows: Iterable<Value[]>): void {

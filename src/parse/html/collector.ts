@@ -54,6 +54,7 @@ class Collector implements Listener, Place {
     if (kind.name === 'a') this.inLink = form === FORM.start && tag.links.length > 0;
     else if (kind.block && kind.closesItself && kind.name !== 'br') this.inLink = false;
     if (form !== FORM.end) this.#start(tag);
+    else if (kind.control) this.#markup.controls.end(tag);
     if (form === FORM.end || (form === FORM.selfClosing && (this.#xhtml || this.inSvg))) this.#close(kind);
   }
 
@@ -63,7 +64,8 @@ class Collector implements Listener, Place {
       this.#readRaw(start, end);
       return;
     }
-    const { text } = this.#markup;
+    const { text, controls } = this.#markup;
+    if (controls.wantsText) controls.addLabel(this.#page.text.slice(start, end));
     if (this.inLink) this.#markup.addLinkText(start, end);
     else if (!this.inHead || this.inNoscript) text.add(start, end);
     else {
@@ -80,6 +82,7 @@ class Collector implements Listener, Place {
     if (this.inHead && !kind.head && !this.inNoscript && !this.#open.template) this.inHead = false;
     if (this.inSvg && kind.block && kind.name !== 'title') this.#open.svg = 0;
     if (kind.read && !this.#open.template) this.#markup.add(tag, this);
+    if ((kind.control || tag.leads) && !this.#open.template) this.#markup.controls.start(tag);
     if (kind.context) this.#enter(tag);
   }
 
@@ -109,6 +112,8 @@ class Collector implements Listener, Place {
   #readRaw(start: number, end: number): void {
     if (this.#raw === 'json-ld') {
       this.#markup.addJsonLd(this.#page.text.slice(start, end));
+    } else if (this.#raw === 'script') {
+      this.#markup.controls.addCode(this.#page.text.slice(start, end));
     } else if (this.#raw === 'title' && !this.#open.svg) {
       const title = this.#page.text.slice(start, Math.min(end, start + MAX_TITLE_LENGTH));
       this.#markup.title ??= decodeHTML(title).replace(/\s+/g, ' ').trim();
@@ -124,6 +129,7 @@ export function collect(html: string, { xhtml = false, ...settings }: TextSettin
   const page = new TextBuffer(html);
   const markup = new Markup(page, settings);
   new Collector(page, markup, xhtml, false).read(0, html.length);
+  markup.controls.finish();
   markup.blocks = markup.text.finish();
   return markup;
 }

@@ -1,4 +1,5 @@
 import { decodeHTML } from 'entities/decode';
+import { Controls } from '../controls/controls.js';
 import { type Link, matches } from '../extract/link.js';
 import type { Blocks } from '../text/blocks.js';
 import type { TextBuffer } from '../text/buffer.js';
@@ -34,6 +35,7 @@ export class Markup {
   readonly text: PageText;
   /** By target. Of several links to one target, the first of the best kind stays. */
   readonly links = new Map<string, PlacedLink>();
+  readonly controls = new Controls();
   readonly canonicals: string[] = [];
   readonly bodyCanonicals: string[] = [];
   readonly alternates: { hreflang: string; href: string }[] = [];

@@ -1,3 +1,4 @@
+import { leadsOfTag, type TagLeads } from '../controls/control-tag.js';
 import type { Link } from '../extract/link.js';
 import { type ElementKind, KIND_COUNT } from './vocabulary.js';
 
@@ -15,6 +16,7 @@ const bare: (Tag | undefined)[] = new Array(KIND_COUNT * FORM_COUNT).fill(undefi
 export class Tag {
   readonly kind: ElementKind;
   readonly form: Form;
+  readonly leads: TagLeads | undefined;
   #links: Link[] | undefined = undefined;
   readonly #attributes: Attributes;
 
@@ -22,6 +24,7 @@ export class Tag {
     this.kind = kind;
     this.form = form;
     this.#attributes = attributes;
+    this.leads = leadsOfTag(attributes);
   }
 
   static of(kind: ElementKind, form: Form, attributes?: Attributes): Tag {

@@ -1,5 +1,6 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { mayBeControlAttribute } from '../controls/control-tag.js';
 import type { TextBuffer } from '../text/buffer.js';
 import { scriptEnd } from './script.js';
 import { type Attributes, FORM, Tag } from './tag.js';
@@ -73,7 +74,10 @@ export class Tokens implements TokenizerCallbacks {
   }
 
   onattribname(start: number, end: number): void {
-    const name = this.#kind.read ? ATTRIBUTES.find(this.#html, this.#start + start, this.#start + end) : undefined;
+    const from = this.#start + start;
+    const to = this.#start + end;
+    let name = this.#kind.read ? ATTRIBUTES.find(this.#html, from, to) : undefined;
+    if (name === undefined && mayBeControlAttribute(this.#html, from)) name = this.#text(from, to).toLowerCase();
     this.#awaitsValue = false;
     if (name === undefined) return;
     this.#awaitsValue = true;
@@ -83,9 +87,7 @@ export class Tokens implements TokenizerCallbacks {
 
   onattribdata(start: number, end: number): void {
     if (!this.#awaitsValue || this.#attributes === undefined) return;
-    const from = this.#start + start;
-    const to = this.#start + end;
-    const value = tagCache.wantsRun && to < tagCache.end ? this.#page.copy(from, to) : this.#html.slice(from, to);
+    const value = this.#text(this.#start + start, this.#start + end);
     this.#attributes[this.#attributes.length - 1] = value.includes('&') ? decodeHTMLAttribute(value) : value;
   }
 
@@ -124,6 +126,11 @@ export class Tokens implements TokenizerCallbacks {
   onend(): void {}
   onprocessinginstruction(): void {}
   ontextentity(): void {}
+
+  /** What goes into the cache must not keep the page alive. */
+  #text(from: number, to: number): string {
+    return tagCache.wantsRun && to < tagCache.end ? this.#page.copy(from, to) : this.#html.slice(from, to);
+  }
 
   /** Runs the tokenizer until it has read a tag that plain text follows. Returns where it stopped. */
   #tokenize(start: number, end: number): number {

@@ -1,3 +1,4 @@
+import { CONTROL_ATTRIBUTES, CONTROL_ELEMENTS } from '../controls/control-tag.js';
 import { EXTRACTORS } from '../extract/index.js';
 import type { LinkExtractor } from '../extract/link.js';
 import { NameTable } from './name-table.js';
@@ -19,6 +20,8 @@ export interface ElementKind {
   raw: boolean;
   /** Parsers close it without an end tag, so it never piles up. */
   closesItself: boolean;
+  /** It is part of a form, a script or an embedded object. */
+  control: boolean;
   extractors: LinkExtractor[];
 }
 
@@ -27,7 +30,9 @@ const set = (names: string): Set<string> => new Set(names.split(/\s+/));
 const BLOCK = set(`address article aside blockquote body br button caption center dd details dialog div dl dt fieldset
   figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr li main menu nav ol option p pre section summary table td th
   title tr ul`);
+const CONTROL = set(CONTROL_ELEMENTS);
 const READ = new Set([
+  ...CONTROL,
   ...set('audio base embed form img input link meta object script source template video'),
   ...EXTRACTORS.flatMap(({ elements }) => elements),
 ]);
@@ -50,6 +55,7 @@ function describe(name: string, number: number): ElementKind {
     context: CONTEXT.has(name),
     raw: RAW.has(name),
     closesItself: CLOSES_ITSELF.has(name),
+    control: CONTROL.has(name),
     extractors: EXTRACTORS.filter(({ elements }) => elements.includes(name)),
   };
 }
@@ -63,6 +69,7 @@ export const ELEMENTS = new NameTable(NAMES.map((name, number) => [name, describ
 const READ_ATTRIBUTES = new Set([
   ...set(`content data data-src href hreflang http-equiv itemprop lang media method name poster property rel
   shadowrootmode src type width`),
+  ...set(CONTROL_ATTRIBUTES),
   ...EXTRACTORS.flatMap(({ attributes }) => attributes),
 ]);
 

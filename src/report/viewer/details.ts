@@ -1,4 +1,4 @@
-import type { Change, LastmodSource, UrlRecord } from '../../analyse/record.js';
+import type { Change, LastmodSource, ReachedBy, UrlRecord } from '../../analyse/record.js';
 import { link, pager, steps } from './components.js';
 import { box, type Child, element, isolated, list } from './dom.js';
 import type { Site } from './site.js';
@@ -10,6 +10,18 @@ const LASTMOD_SOURCES: Record<LastmodSource, string> = {
   header: 'from the Last-Modified header',
   page: 'from a date in the page',
   observed: 'when a crawl saw it change',
+};
+
+const WAYS: Record<ReachedBy, string> = {
+  link: 'A link',
+  redirect: 'A redirect',
+  script: 'A script that opens it or writes a link to it',
+  'script-text': 'Its address in a script, such as a menu’s data',
+  'script-redirect': 'A script that sends the visitor on',
+  'jump-menu': 'An option of a drop-down menu',
+  'data-attribute': 'A data attribute',
+  form: 'A form',
+  embed: 'An embedded object, or its parameter',
 };
 
 export const CHANGES: Record<Change, string> = {
@@ -43,6 +55,7 @@ export function details(site: Site, record: UrlRecord): HTMLElement {
     'Last modified': lastmod && (lastmodSource ? `${lastmod}, ${LASTMOD_SOURCES[lastmodSource]}` : lastmod),
     'Since last run': record.change && CHANGES[record.change],
     Warnings: warnings.length > 0 && list('', warnings.map(isolated)),
+    'Reached by': record.reachedBy && WAYS[record.reachedBy],
     'Click path': clickPath(site, record),
     'Linked from': linkedFrom.length > 0 && referrers(site, linkedFrom),
   };

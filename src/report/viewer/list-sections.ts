@@ -72,13 +72,14 @@ function traps(site: Site): Section | null {
 }
 
 function orphans(site: Site): Section | null {
-  const { orphans: counts, cutShort } = site.summary;
+  const { orphans: counts, cutShort, unfollowed } = site.summary;
   const records = site.records.filter((record) => record.orphan);
   if (!counts && records.length === 0) return null;
   const conclusive = counts ? counts.conclusive : cutShort === null;
   const tally = counts ? `: ${grouped(counts.live)} live, ${grouped(counts.dead)} dead` : '';
   const doubt = 'This is inconclusive: the crawl was cut short, so it may have missed links to them.';
-  const intro = `Addresses known from a sitemap, a list or an earlier run that no link leads to${tally}.`;
+  const mayBeReached = unfollowed.length > 0 ? ' They are possibly reachable by controls that were not followed.' : '';
+  const intro = `Addresses known from a sitemap, a list or an earlier run that no link leads to${tally}.${mayBeReached}`;
   return {
     id: 'orphans',
     title: conclusive ? 'Orphans' : 'Orphans (inconclusive)',

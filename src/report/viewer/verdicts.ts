@@ -30,6 +30,7 @@ export const MEANINGS: Record<Verdict, [tone: Tone, meaning: string]> = {
   limit: ['doubtful', 'Beyond one of the limits of this crawl.'],
   external: ['omitted', 'On another site. Not checked.'],
   orphan: ['doubtful', 'A working page that no link leads to.'],
+  'wrong-guess': ['omitted', 'Looked like an address in a script or form, but is no page.'],
 };
 
 export const toneOf = (verdict: Verdict): Tone => MEANINGS[verdict][0];

@@ -1,0 +1,45 @@
+import { isOnSite } from '../../url/key.js';
+import type { Markup } from '../html/markup.js';
+import { leadsText } from '../leads.js';
+import type { PageLinks } from '../links.js';
+import { hashOf } from '../text/words.js';
+import type { Controls } from './controls.js';
+
+/** A page with less text than this has nothing to say but "this page has moved" or "loading". */
+export const LITTLE_TEXT_LENGTH = 200;
+
+/**
+ * Where a page leads that only sends the visitor on by script. One that does so only for some visitors is a page for
+ * the others, unless it shows them nothing.
+ */
+export function scriptRedirectOf({ controls, text, links, images }: Markup): string | undefined {
+  if (text.length >= LITTLE_TEXT_LENGTH) return undefined;
+  const redirect = controls.scans.find((scan) => scan.redirect)?.redirect;
+  const isBlank = text.length === 0 && links.size === 0 && images.length === 0;
+  return redirect && (isBlank || !redirect.isConditional) ? redirect.href : undefined;
+}
+
+/** A page that shows next to nothing, and leads nowhere, until a script file has run. */
+const isShell = ({ controls, text, links, images }: Markup): boolean =>
+  controls.files.length > 0 &&
+  controls.guesses.length + links.size + images.length === 0 &&
+  text.length < LITTLE_TEXT_LENGTH;
+
+/** A page's leads, as they are stored. `offered` holds the controls that `--links-in` leaves. */
+export function leadsOfPage(markup: Markup, offered: Controls, links: PageLinks): string | undefined {
+  const { guesses, files, unfollowed } = offered;
+  const href = scriptRedirectOf(markup);
+  if (href === undefined && guesses.length + files.length + unfollowed.length === 0) return undefined;
+  const { base } = links;
+  const redirect = links.key(href);
+  const { scans } = markup.controls;
+  return leadsText({
+    guesses,
+    files: files.flatMap((src) => links.key(src) ?? []).filter(isOnSite),
+    functions: scans.flatMap(({ functions }) => (functions.size > 0 ? [...functions] : [])),
+    controls: isShell(markup) ? [...unfollowed, { kind: 'shell', hash: hashOf(base.key) }] : unfollowed,
+    redirect: redirect === base.key ? undefined : redirect,
+    base: base.href,
+    encoding: guesses.some((guess) => /[^\0-\x7f]/.test(guess.href)) ? base.encoding() : undefined,
+  });
+}

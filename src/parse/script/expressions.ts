@@ -1,0 +1,239 @@
+import { HOLE, type Token, tokensOf } from './lexer.js';
+import { CONDITIONS, KEYWORDS } from './names.js';
+
+/** A function, or the code outside all functions. */
+export interface Scope {
+  parent: Scope | undefined;
+  /** What it is declared as or assigned to, if anything. */
+  name: string;
+  /** The function that it is passed to, if any. */
+  passedTo: string;
+  /** The names that it has called so far. */
+  calls: string[];
+  /** The names that its conditions have tested so far. Undefined before its first branch. */
+  tested: string[] | undefined;
+}
+
+/** A pair of brackets, or the whole script. */
+export interface Group {
+  parent: Group | undefined;
+  scope: Scope;
+  type: 'block' | 'object' | 'array' | 'call' | 'condition' | 'parentheses';
+  callee: string;
+  /** The texts directly inside it. */
+  texts: string[];
+}
+
+/** A text that the script puts together, and where it goes. */
+export interface Expression {
+  /** With HOLE for each part that cannot be known. */
+  text: string;
+  /** The last name in it, such as `this.value`. */
+  source: string;
+  /** The variable or property that takes it, if any. */
+  target: string;
+  /** How it is taken: as a variable's first value, by `=`, as an array's element, or as an object's property. */
+  binding: 'declared' | 'assigned' | 'element' | 'property' | undefined;
+  group: Group;
+  /** Its place among the arguments or elements of its group. */
+  index: number;
+  /** How many calls its scope had made before it, and whether that had branched. */
+  callsBefore: number;
+  isConditional: boolean;
+}
+
+/** The expression that is being read in a group. */
+interface Reading extends Pick<Expression, 'source' | 'target' | 'binding' | 'index'> {
+  group: Group;
+  text: string | undefined;
+  hasLiteral: boolean;
+  isCompared: boolean;
+  openTernaries: number;
+  /** Set between a function's keyword or arrow and its body. */
+  functionName: string | undefined;
+}
+
+const MAX_NESTING = 200;
+const MAX_TEXT_LENGTH = 100_000;
+const NOTHING: Token = { type: 'mark', text: ';' };
+const BEFORE_OBJECT = new Set(['=', '(', ',', '[', ':', '?', '||', 'return']);
+const DECLARES = new Set(['var', 'let', 'const']);
+
+/** Follows brackets, assignments and `+` through a script's tokens. It builds no tree and runs nothing. */
+class ExpressionReader {
+  readonly expressions: Expression[] = [];
+  readonly scopes: Scope[] = [];
+  readonly #constants = new Map<string, string>();
+  readonly #outer: Reading[] = [];
+  #now = this.#begin(undefined, 'block', '', this.#scope(undefined, '', ''));
+  #last = NOTHING;
+  #beforeLast = NOTHING;
+
+  read(code: string): this {
+    for (const token of tokensOf(code)) {
+      if (token.type === 'mark') this.#mark(token.text);
+      else if (token.type === 'name') this.#name(token.text);
+      else this.#operand(token.type === 'regex' ? HOLE : token.text, token.type === 'string');
+      this.#beforeLast = this.#last;
+      this.#last = token;
+    }
+    this.#end();
+    return this;
+  }
+
+  #scope(parent: Scope | undefined, name: string, passedTo: string): Scope {
+    const scope = { parent, name, passedTo, calls: [], tested: undefined };
+    this.scopes.push(scope);
+    return scope;
+  }
+
+  #begin(parent: Group | undefined, type: Group['type'], callee: string, scope: Scope): Reading {
+    return {
+      group: { parent, scope, type, callee, texts: [] },
+      text: undefined,
+      source: '',
+      target: '',
+      binding: undefined,
+      index: 0,
+      hasLiteral: false,
+      isCompared: false,
+      openTernaries: 0,
+      functionName: undefined,
+    };
+  }
+
+  #name(name: string): void {
+    const now = this.#now;
+    if (now.group.type === 'condition') now.group.scope.tested?.push(name);
+    if (KEYWORDS.has(name)) {
+      // Without a semicolon, a keyword may start the next statement.
+      if (now.text !== undefined) this.#end();
+      if (name === 'function') now.functionName = now.target;
+      now.isCompared = name === 'case';
+      return;
+    }
+    if (this.#last.type === 'name' && this.#last.text === 'function') now.functionName ||= name;
+    // What a method makes of a text is unknown, though the text may be a list that it splits.
+    if (name.startsWith('.')) {
+      if (this.#last.type === 'string') this.#emit();
+      if (!now.text?.endsWith(HOLE)) now.text = (now.text ?? '') + HOLE;
+      now.source = name;
+      return;
+    }
+    const constant = this.#constants.get(name);
+    this.#operand(constant ?? HOLE, false);
+    now.source = name;
+  }
+
+  #operand(text: string, isLiteral: boolean): void {
+    const now = this.#now;
+    if (now.text !== undefined && (this.#last.type !== 'mark' || this.#last.text !== '+')) this.#end();
+    if (now.text === undefined || now.text.length < MAX_TEXT_LENGTH) now.text = (now.text ?? '') + text;
+    now.hasLiteral ||= isLiteral;
+  }
+
+  #mark(mark: string): void {
+    const now = this.#now;
+    if (mark === '+') return;
+    if (mark === '(' || mark === '[' || mark === '{') this.#open(mark);
+    else if (mark === ')' || mark === ']' || mark === '}') this.#close();
+    else if (mark === '=' || mark === '+=') this.#assign(mark);
+    else if (mark === ':' && now.openTernaries === 0 && now.group.type === 'object') {
+      this.#take(this.#last.text, 'property');
+    } else if (mark === ';' || mark === ',') {
+      this.#end();
+      now.index++;
+    } else if (mark === '=>') {
+      now.functionName = now.target;
+      now.group.scope.tested ??= [];
+      this.#drop();
+    } else this.#operator(mark);
+  }
+
+  /** A comparison's texts are not used, and each branch of `?:` or `||` goes where the whole would. */
+  #operator(mark: string): void {
+    const now = this.#now;
+    const compares = /^[=!]=/.test(mark);
+    if (mark === '?' || mark === '&&' || mark === '||') now.group.scope.tested ??= [];
+    if (mark === '?' || mark === ':') now.openTernaries = Math.max(0, now.openTernaries + (mark === '?' ? 1 : -1));
+    if (compares) now.group.scope.tested?.push(now.source);
+    if (compares || mark === '?' || mark === '&&') this.#drop();
+    else this.#emit();
+    now.isCompared = compares;
+  }
+
+  #assign(mark: string): void {
+    const { source } = this.#now;
+    const isDeclared = DECLARES.has(this.#beforeLast.text);
+    this.#constants.delete(source);
+    if (mark === '+=') {
+      this.#take('', undefined);
+    } else this.#take(source, this.#last.text === ']' ? 'element' : isDeclared ? 'declared' : 'assigned');
+  }
+
+  #take(target: string, binding: Expression['binding']): void {
+    this.#drop();
+    Object.assign(this.#now, { target, binding });
+  }
+
+  #open(mark: string): void {
+    const now = this.#now;
+    const { group } = now;
+    const last = this.#last;
+    let { scope } = group;
+    let type: Group['type'] = 'array';
+    const isNamed = last.type === 'name' && !KEYWORDS.has(last.text) && now.functionName === undefined;
+    const callee = mark === '(' && isNamed ? last.text : '';
+    if (mark === '(') type = CONDITIONS.has(callee) ? 'condition' : callee ? 'call' : 'parentheses';
+    if (mark === '(' && group.type === 'condition' && !callee) type = 'condition';
+    if (mark === '{') type = last.type !== 'string' && BEFORE_OBJECT.has(last.text) ? 'object' : 'block';
+    if (type === 'call') scope.calls.push(callee);
+    if (type === 'condition') scope.tested ??= [];
+    if (type === 'block' && (now.functionName !== undefined || group.type === 'object'))
+      scope = this.#scope(scope, now.functionName ?? '', group.callee);
+    if (type === 'block') this.#end();
+    if (this.#outer.length >= MAX_NESTING) this.#outer.shift();
+    this.#outer.push(now);
+    this.#now = this.#begin(group, type, callee, scope);
+  }
+
+  #close(): void {
+    const { group, text } = this.#now;
+    this.#end();
+    this.#now = this.#outer.pop() ?? this.#now;
+    const now = this.#now;
+    if (group.type === 'block' || group.type === 'condition') this.#drop();
+    else if (group.type === 'parentheses' && now.functionName === undefined) now.text = (now.text ?? '') + (text ?? '');
+    else if (!now.text?.endsWith(HOLE)) now.text = (now.text ?? '') + HOLE;
+  }
+
+  #emit(): void {
+    const { text, source, target, binding, group, index, hasLiteral, isCompared } = this.#now;
+    this.#drop();
+    if (text === undefined || isCompared || !(hasLiteral || binding || group.callee)) return;
+    const { calls, tested } = group.scope;
+    const isConditional = tested !== undefined;
+    this.expressions.push({ text, source, target, binding, group, index, callsBefore: calls.length, isConditional });
+    if (hasLiteral) group.texts.push(text);
+    if (hasLiteral && (binding === 'declared' || binding === 'assigned') && text.length < 500)
+      this.#constants.set(target, text);
+  }
+
+  #drop(): void {
+    this.#now.text = undefined;
+    this.#now.hasLiteral = false;
+  }
+
+  #end(): void {
+    const now = this.#now;
+    this.#emit();
+    now.target = now.source = '';
+    now.binding = now.functionName = undefined;
+    now.isCompared = false;
+  }
+}
+
+/** The first scope is the code outside all functions. */
+export function expressionsOf(code: string): { expressions: Expression[]; scopes: Scope[] } {
+  return new ExpressionReader().read(code);
+}

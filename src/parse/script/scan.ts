@@ -1,0 +1,197 @@
+import { decodeHTMLAttribute } from 'entities/decode';
+import { addressesAmongFields, shapeOf } from './addresses.js';
+import { type Expression, expressionsOf, type Scope } from './expressions.js';
+import { HOLE } from './lexer.js';
+import * as names from './names.js';
+import { calleeOf, isInternal, isMenuItem, navigationOf, requests, type Setting } from './uses.js';
+
+/** What code does, as bits. They are stored. */
+export const EFFECT = { asks: 1, submits: 2, requests: 4, computesAddress: 8 } as const;
+
+/** An address in a script, as written. */
+export interface Address {
+  href: string;
+  /** True when the script navigates to it or writes it as a link, and false when it only names it. */
+  isUsed: boolean;
+  /** True when the visitor is asked first, or the function that takes it is named as an action. */
+  isAction: boolean;
+  /** The functions that are called on the way to it. They may be defined in another script. */
+  calls: string[];
+}
+
+/** What a script holds for a crawler. */
+export interface Scan {
+  addresses: Address[];
+  /** The script files that it loads. */
+  files: string[];
+  /** What each of its global functions does, if anything. */
+  functions: Map<string, number>;
+  /** What the code outside its functions does and calls. */
+  effects: number;
+  calls: string[];
+  /** Addresses that lack one part, which a jump menu's options may fill. */
+  templates: string[];
+  /** Where it sends the visitor as soon as it runs. */
+  redirect?: { href: string; isConditional: boolean };
+  /** Whether it navigates after asking if the page stands in a frame. */
+  reframes: boolean;
+}
+
+export const MAX_SCRIPT_BYTES = 1024 * 1024;
+const MAX_ADDRESSES = 10_000;
+const MAX_CALLS = 4;
+/** Code in a string in a string is as deep as menus go. */
+const MAX_QUOTING = 2;
+/** Most scripts have none of this, and need no closer look. */
+const WORTH_READING =
+  /location|open|navigate|href|src|confirm|submit|ajax|fetch|xmlhttp|dialog|\.(?:[sx]?htm|p[hdlp]|asp|js|c[fg]|do|rtf|xls|od|act|nsf|dll)|["'`]\.*\/\w|\w\/["'`]/i;
+const CODE_IN_TEXT = /^\s*javascript:|location[.\w]{0,9}\s{0,3}[=(]|^[\w$.]{1,60}\(\s*["']/i;
+const ATTRIBUTE = /(?<![\w-])(href|src|value|on[a-z]{3,12})\s{0,3}=\s{0,3}(?:"([^"]*)|'([^']*)|([^\s>]*))/gi;
+
+const isGlobal = (name: string): boolean => !name.includes('.');
+
+function effectOfCall(callee: string): number {
+  if (names.ASKS.test(callee)) return EFFECT.asks;
+  return names.SUBMITS.test(callee) ? EFFECT.submits : requests(callee) ? EFFECT.requests : 0;
+}
+
+/** Finds the addresses in one script. */
+class Scanner {
+  readonly scan: Scan;
+  readonly #setting: Setting;
+  readonly #quoting: number;
+  /** What each function does itself. */
+  readonly #effects = new Map<Scope, number>();
+
+  constructor(isControl: boolean, code: string, quoting: number) {
+    this.#setting = { isControl, talksToServer: names.TALKS_TO_SERVER.test(code) };
+    this.#quoting = quoting;
+    this.scan = {
+      addresses: [],
+      files: [],
+      functions: new Map(),
+      effects: 0,
+      calls: [],
+      templates: [],
+      reframes: false,
+    };
+    if (code.length <= MAX_SCRIPT_BYTES && (isControl || WORTH_READING.test(code))) this.#read(code);
+  }
+
+  #read(code: string): void {
+    const { expressions, scopes } = expressionsOf(code);
+    const [top] = scopes as [Scope];
+    for (const scope of scopes) for (const callee of scope.calls) this.#note(scope, effectOfCall(callee));
+    for (const expression of expressions) this.#examine(expression, top);
+    const { functions } = this.scan;
+    for (const [scope, effects] of this.#effects) {
+      let outermost = scope;
+      for (let steps = 0; outermost.parent?.parent && steps < MAX_CALLS; steps++) outermost = outermost.parent;
+      const name = outermost.name.replace(/^window\./, '');
+      if (outermost.parent === top && name && isGlobal(name)) functions.set(name, (functions.get(name) ?? 0) | effects);
+    }
+    // A function does what those that it calls do.
+    for (const { name, parent, calls } of scopes) {
+      const inherited = parent === top ? calls.reduce((all, callee) => all | (functions.get(callee) ?? 0), 0) : 0;
+      if (inherited && name && isGlobal(name)) functions.set(name, (functions.get(name) ?? 0) | inherited);
+    }
+    this.scan.effects = this.#effects.get(top) ?? 0;
+    this.scan.calls = [...new Set(top.calls.filter(isGlobal))].slice(0, MAX_CALLS);
+  }
+
+  #note(scope: Scope, effect: number): void {
+    if (effect) this.#effects.set(scope, (this.#effects.get(scope) ?? 0) | effect);
+  }
+
+  #examine(expression: Expression, top: Scope): void {
+    const { text, target } = expression;
+    const navigation = navigationOf(expression);
+    if (navigation) this.#navigate(expression, navigation === 'moves', top);
+    else if (text.length < 4 || isInternal(expression)) return;
+    else if (/<[a-z]/i.test(text)) this.#readMarkup(expression);
+    else if (CODE_IN_TEXT.test(text)) this.#readQuoted(expression, text);
+    else if (/(?:^|\.)src$/.test(target) && /\.js(?:\?|$)/.test(text) && !text.includes(HOLE))
+      this.scan.files.push(text);
+    else this.#readMention(expression);
+  }
+
+  #navigate(expression: Expression, moves: boolean, top: Scope): void {
+    const { text, source, group, isConditional } = expression;
+    const { scope } = group;
+    const reframes = moves && (scope.tested?.slice(-8) ?? []).some((name) => names.FRAMES.test(name));
+    this.scan.reframes ||= reframes;
+    // A frameset is often told which page to show, and is no new page for that.
+    const href = reframes ? text.replace(/\?.*/s, '') : text;
+    if (href.includes(HOLE)) {
+      if (!/(?:href|location|URL)$/.test(source) || href !== HOLE) this.#note(scope, EFFECT.computesAddress);
+      if (href.split(HOLE).length === 2 && /value$/.test(source)) this.scan.templates.push(href);
+      this.#readMention(expression);
+    } else if (shapeOf(href)) {
+      const isAction = this.#add(expression, href, true);
+      const runsAtOnce =
+        scope === top || /onload$/i.test(scope.name) || /^(?:\$|jQuery)$|\.ready$/.test(scope.passedTo);
+      if (moves && runsAtOnce && !reframes && !isAction) this.scan.redirect ??= { href, isConditional };
+    } else if (CODE_IN_TEXT.test(href)) this.#readQuoted(expression, href);
+  }
+
+  #readMention(expression: Expression): void {
+    // An unknown start is most often the site's root.
+    const href = expression.text.replace(/^\0(?=\/?[a-z])/i, '').trim();
+    const fields = addressesAmongFields(href);
+    const shape = fields.length > 0 ? undefined : shapeOf(href);
+    if (
+      shape &&
+      (href === expression.text.trim() || shape !== 'path') &&
+      isMenuItem(expression, href, shape, this.#setting)
+    )
+      fields.push(href);
+    for (const field of fields) this.#add(expression, field, false);
+  }
+
+  #readMarkup(expression: Expression): void {
+    for (const tag of expression.text.split('<')) {
+      const name = /^[a-z]*/i.exec(tag)?.[0].toLowerCase() ?? '';
+      const asks = /confirm|data-method/i.test(tag.replace(/>.*/s, ''));
+      for (const [, attribute = '', ...values] of tag.matchAll(ATTRIBUTE)) {
+        const value = decodeHTMLAttribute(values.join(''));
+        const href = value.replace(/^\0(?=\/?[a-z][\w/-]*\.)/i, '');
+        const shape = shapeOf(href);
+        const isLink = /^(?:a|area) href$|^i?(?:frame|layer) src$/.test(`${name} ${attribute.toLowerCase()}`);
+        if (/^on/i.test(attribute) || /^\s*javascript:/i.test(value)) this.#readQuoted(expression, value);
+        else if (name === 'script' && /src/i.test(attribute) && !href.includes(HOLE)) this.scan.files.push(href);
+        else if (shape && (isLink || (name === 'option' && shape !== 'word'))) this.#add(expression, href, true, asks);
+      }
+    }
+  }
+
+  /** Reads code that stands in a string, for `eval`, a timer or a handler that is yet to be written. */
+  #readQuoted(expression: Expression, code: string): void {
+    if (this.#quoting >= MAX_QUOTING) return;
+    const inner = new Scanner(true, withoutScheme(code), this.#quoting + 1).scan;
+    this.#note(expression.group.scope, inner.effects);
+    for (const { href, isUsed, isAction, calls } of inner.addresses)
+      this.#add(expression, href, isUsed, isAction, calls);
+  }
+
+  /** Returns whether the address is an action. */
+  #add(expression: Expression, href: string, isUsed: boolean, asks = false, innerCalls: string[] = []): boolean {
+    const { group, callsBefore } = expression;
+    const { scope } = group;
+    const callee = calleeOf(expression);
+    const isStep = scope.parent !== undefined || this.#setting.isControl;
+    const before = isStep ? scope.calls.slice(Math.max(0, callsBefore - MAX_CALLS), callsBefore) : [callee];
+    const calls = [...new Set([...innerCalls, ...before])].filter((name) => name && isGlobal(name));
+    // A callback belongs to the question of the function that holds it, or of the call that takes it.
+    const holder = scope.name === '' && scope.parent?.parent ? scope.parent : scope;
+    const effects = (this.#effects.get(scope) ?? 0) | (this.#effects.get(holder) ?? 0) | effectOfCall(scope.passedTo);
+    const isAction = asks || (effects & EFFECT.asks) !== 0 || names.NAMED_AS_ACTION.test(callee.replace(/.*\./, ''));
+    if (this.scan.addresses.length < MAX_ADDRESSES) this.scan.addresses.push({ href, isUsed, isAction, calls });
+    return isAction;
+  }
+}
+
+const withoutScheme = (code: string): string => code.replace(/^\s*javascript:/i, '');
+
+/** Reads a script without running it. A control's code is a handler or a `javascript:` URL. */
+export const scanScript = (code: string, isControl = false): Scan =>
+  new Scanner(isControl, withoutScheme(code), 0).scan;
