@@ -3,7 +3,7 @@ import { FLAG } from '../../parse/facts.js';
 import type { Guess, GuessKind, Leads } from '../../parse/leads.js';
 import { PageLinks } from '../../parse/links.js';
 import { EFFECT } from '../../parse/script/scan.js';
-import { actionEvidence } from '../../rules/actions.js';
+import { actionEvidence } from '../../actions/evidence.js';
 import { type FetchRecord, isReadable, NO_LINKS, NONE, type UrlId } from '../../store/fetch-record.js';
 import { Integers } from '../../store/integers.js';
 import type { LinkGraph } from '../../store/link-graph.js';
