@@ -9,6 +9,7 @@ import { Canonicals } from './canonical.js';
 import type { Crawled } from './crawled.js';
 import { excuseWrongGuesses, isScriptOnly, unfollowedOf } from './guessed.js';
 import { describeCut, learntVerdict } from './learnt.js';
+import { mergeSpellings } from './letter-case.js';
 import { findNofollowOnly } from './nofollow-only.js';
 import type { Verdict } from './record.js';
 import { type Decision, isDead, VerdictTable } from './verdict-table.js';
@@ -45,6 +46,7 @@ export function decideVerdicts(crawled: Crawled): VerdictTable {
   excuseWrongGuesses(crawled, table);
   const pages = { canonicals: new Canonicals(crawled, table), nofollowOnly: findNofollowOnly(crawled), table };
   for (const id of graph.seen) if (!table.verdict(id)) table.set(id, ofPage(crawled, pages, id));
+  mergeSpellings(crawled, table);
   for (const id of graph.seen) finish(crawled, table, id);
   return table;
 }

@@ -49,10 +49,14 @@ const BATCH_VALUES = 12_000;
 
 const keyOf = (id: string): string => `(SELECT address FROM addresses WHERE addresses.id = ${id})`;
 
+/** A page that redirects by script is stored as a page, since the walk alone knows whether it is the start. */
+const REDIRECT = `CASE WHEN kind = 'redirect' THEN ${keyOf('target')}
+  WHEN verdict = 'redirect' THEN json_extract(leads, '$.redirect') END`;
+
 /** One JSON text a row crosses from libsql in a third of the time that sixteen columns take. */
 const JOINED = `
 SELECT json_array(address, verdict, detail, nullif(verdicts.status, 0), depth, ${keyOf('referrer')}, inlinks, title, lastmod,
-  lastmod_source, ${keyOf("iif(kind = 'redirect', target, NULL)")}, ${keyOf('canonical')}, orphan, change, json(warnings),
+  lastmod_source, ${REDIRECT}, ${keyOf('canonical')}, orphan, change, json(warnings),
   json((SELECT json_group_array(${keyOf('dead_links.referrer')}) FROM dead_links WHERE dead_links.id = verdicts.id)),
   reached_by, script_only)
 FROM addresses JOIN verdicts USING (id) LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.status IS NOT NULL`;

@@ -1,9 +1,9 @@
+import { actionEvidence } from '../../actions/evidence.js';
 import type { Learner } from '../../learn/learner.js';
 import { FLAG } from '../../parse/facts.js';
 import type { Guess, GuessKind, Leads } from '../../parse/leads.js';
 import { PageLinks } from '../../parse/links.js';
 import { EFFECT } from '../../parse/script/scan.js';
-import { actionEvidence } from '../../actions/evidence.js';
 import { type FetchRecord, isReadable, NO_LINKS, NONE, type UrlId } from '../../store/fetch-record.js';
 import { Integers } from '../../store/integers.js';
 import type { LinkGraph } from '../../store/link-graph.js';
@@ -181,7 +181,7 @@ export class Guesses {
   }
 
   #offer(guess: Guess, found: UrlKey | undefined, effects: number, page: UrlId, name: string, template?: string): void {
-    const { learner, policy, urlTable, refuse } = this.#parts;
+    const { graph, learner, policy, urlTable, refuse } = this.#parts;
     if (found === undefined || !isOnSite(found)) return;
     const { kind, isAction, label } = guess;
     const key = learner.tokens.strip(found);
@@ -191,7 +191,11 @@ export class Guesses {
     const context = { text: label, isRepeated: true, hasCredentials: policy.hasCredentials };
     const acts = isAction || effects & EFFECT.asks || actionEvidence(key, context);
     if (acts && policy.obeys('actions') && !policy.allowsAction(key)) {
-      if (!policy.settings.linksOnly) refuse(urlTable.id(key), page);
+      const id = urlTable.id(key);
+      if (policy.settings.linksOnly || graph.has(id)) return;
+      this.via.set(id, kind);
+      this.unlinked.add(id);
+      refuse(id, page);
       return;
     }
     // A page's guess is made once for all the pages that repeat it.
