@@ -1,5 +1,5 @@
 import type { Scheduler } from '../http/scheduler.js';
-import { titleOf } from '../learn/noise.js';
+import { titleOf } from '../learn/titles.js';
 import type { FetchRecord, UrlId } from '../store/fetch-record.js';
 import type { Store } from '../store/store.js';
 import type { UrlKey } from '../url/key.js';
