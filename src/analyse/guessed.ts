@@ -16,9 +16,9 @@ const KINDS: Record<UnfollowedKind, [singular: string, plural: string, remedy: s
   flash: ['Flash movie', 'Flash movies', `Links in a movie are not read. Add plain links, or ${NAME_THEM}.`],
   form: ['form', 'forms', `A form that takes input or posts is never sent. If pages lie behind one, ${NAME_THEM}.`],
   'script-file': [
-    'script file that is too large or forbidden',
-    'script files that are too large or forbidden',
-    `If one holds a menu, pass --render, or ${NAME_THEM}.`,
+    'script file that was not read',
+    'script files that were not read',
+    `They are too large, too many or forbidden. If one holds a menu, pass --render, or ${NAME_THEM}.`,
   ],
   guess: [
     'address in a script or form that was not tried',

@@ -19,7 +19,7 @@ export function mergeSpellings(crawled: Crawled, table: VerdictTable): void {
   const listed = graph.where((id) => table.verdict(id) === 'listed');
   const groups = [...groupBy(listed, foldedAt).values()].filter((ids) => ids.length > 1);
   // Two titles under one folded URL show that case matters after all.
-  if (groups.some((ids) => ids.some((id) => titles.at(id) !== titles.at(ids[0] as UrlId)))) return;
+  if (groups.some((ids) => ids.some((id) => !titles.areSame(id, ids[0] as UrlId)))) return;
   for (const [first, ...others] of groups as [UrlId, ...UrlId[]][])
     for (const id of others)
       table.set(id, ['duplicate', `it is ${crawled.url(first)} in other letter case, which the server ignores`, first]);

@@ -80,6 +80,7 @@ export class Walk {
       graph: this.graph,
       learner: this.learner,
       isSettled: (id) => this.stage(id) === STAGE.actionLink || this.stage(id) > STAGE.tooDeep,
+      isReached: (id) => this.stage(id) > STAGE.nofollowPage,
       reach: (id, page, isRedirect) => this.#reachUnlinked(id, page, this.graph.depth(page) + Number(!isRedirect), 0),
       refuse: (id, page) => this.#passOver(id, page, this.graph.depth(page) + 1, STAGE.actionLink),
     });

@@ -299,3 +299,26 @@ test('what cannot be followed is counted by kind, and makes orphans possibly rea
   expect(run.read('r.html')).toContain('"code":"possible-orphan"');
   expect(run.read('r.html')).not.toContain('"code":"orphan-page"');
 });
+
+test.for([
+  [
+    'a function called on load',
+    `${code('function go() { location.href = "/new.htm" }')}<body onload="go()">`,
+    'redirect',
+  ],
+  ['a timer', `Moved ${link('/new.htm')}${code(`setTimeout("location = '/new.htm'", 3000)`)}`, 'redirect'],
+  [
+    'a timer for a function',
+    `Moved${code('function go() { location = "/new.htm" } setTimeout(go, 3000)')}`,
+    'redirect',
+  ],
+  ['a slide’s timer', `<img src="1.jpg">${code('setTimeout(function () { location = "/new.htm" }, 3000)')}`, 'listed'],
+  ['a click', `<b onclick="go()">On</b>${code('function go() { location = "/new.htm" }')}`, 'listed'],
+])('a page that leaves by %s', async ([, markup, verdict]) => {
+  const site = await serve({
+    '/': article('/', link('/old.htm')),
+    '/old.htm': `<title>Old</title>${markup}`,
+    '/new.htm': article('new'),
+  });
+  expect((await walk(site.origin)).verdicts).toMatchObject({ '/old.htm': verdict, '/new.htm': 'listed' });
+});

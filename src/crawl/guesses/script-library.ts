@@ -11,19 +11,25 @@ import { scriptKey } from '../script-files.js';
 const NAMED_AS_MENU = /menu|nav(?!igator)|tree|toc|link|item|sitemap|head|foot/i;
 const PACKAGED =
   /[.-](?:min|pack|bundle|chunk)\.|\d\.\d|[.-](?=[a-z]{0,7}\d)[\w-]{8,}\.m?js$|\/(?:vendor|libs?|node_modules|plugins?|dist|chunks|third.?party)\//i;
-/** For each of those three kinds, how many files may name no page before the rest are left unread. */
-const BARREN_FILES = { menu: 32, plain: 12, packaged: 2 };
-/** A larger site may have this many more for each page. */
-const BARREN_FILES_PER_PAGE = 0.01;
+/**
+ * For each kind of file, how many may be read in vain before the rest are left. A stamped file has a query, which a
+ * framework adds to get it past caches. The last two kinds share their count, and add to it whatever they hold.
+ */
+const LIMITS = { menu: 32, plain: 12, stamped: 3, packaged: 3 };
+/** A larger site gets this many for each page, if that is more. */
+const FILES_PER_PAGE = 0.01;
 const MAX_HOPS = 3;
 
-type FileKind = keyof typeof BARREN_FILES;
-const ORDER = Object.keys(BARREN_FILES) as FileKind[];
+type FileKind = keyof typeof LIMITS;
 
 function kindOf(key: string): FileKind {
   const path = pathOf(key);
-  return NAMED_AS_MENU.test(path.slice(path.lastIndexOf('/'))) ? 'menu' : PACKAGED.test(path) ? 'packaged' : 'plain';
+  if (NAMED_AS_MENU.test(path.slice(path.lastIndexOf('/')))) return 'menu';
+  return PACKAGED.test(path) ? 'packaged' : fileName(key) === key ? 'plain' : 'stamped';
 }
+
+/** Whether a file is likely the work of a build tool, and not a menu that a person wrote. */
+export const isBuilt = (key: string): boolean => kindOf(key) === 'stamped' || kindOf(key) === 'packaged';
 
 /** The query of a static file only gets it past caches. */
 export const fileName = (key: string): string => (/\.m?js$/i.test(pathOf(key)) ? pathOf(key) : key);
@@ -38,11 +44,11 @@ export interface ScriptLibraryParts {
 export class ScriptLibrary {
   /** Whether the server failed to send one, so that pages may be missing. */
   hasFailure = false;
-  /** The files that are too large or forbidden. */
-  readonly unreadable = new Set<string>();
+  /** The files that are too large, forbidden or beyond the limits, less the packaged ones. */
+  readonly unread = new Set<string>();
   readonly #parts: ScriptLibraryParts;
   readonly #files = new Map<string, Leads | undefined>();
-  readonly #barren = { menu: 0, plain: 0, packaged: 0 };
+  readonly #spent = new Map<string, number>();
 
   constructor(parts: ScriptLibraryParts) {
     this.#parts = parts;
@@ -55,17 +61,20 @@ export class ScriptLibrary {
 
   /** `pages` is the size of the site so far. */
   async read(keys: Iterable<string>, pages: number): Promise<void> {
-    const unread = [...keys].filter((key) => !this.#files.has(fileName(key)));
-    for (const kind of ORDER) {
-      for (const key of unread.filter((one) => kindOf(one) === kind)) {
-        if (this.#barren[kind] >= BARREN_FILES[kind] + pages * BARREN_FILES_PER_PAGE) break;
+    const fresh = [...keys].filter((key) => !this.#files.has(fileName(key)));
+    for (const [kind, limit] of Object.entries(LIMITS)) {
+      for (const key of fresh.filter((one) => kindOf(one) === kind)) {
         if (this.#files.has(fileName(key))) continue;
-        const record = await this.#fetch(key);
+        const account = isBuilt(key) ? 'built' : kind;
+        const spent = this.#spent.get(account) ?? 0;
+        const isSpent = spent >= Math.max(limit, pages * FILES_PER_PAGE);
+        const record = isSpent ? undefined : await this.#fetch(key);
         const leads: Leads | undefined = record?.leads ? JSON.parse(record.leads) : undefined;
         this.#files.set(fileName(key), leads);
         this.hasFailure ||= record?.kind === 'unanswered';
-        if (record?.kind === 'too-large' || this.#parts.policy.blocked(key)) this.unreadable.add(fileName(key));
-        if (record && !leads?.guesses?.length) this.#barren[kind]++;
+        const isUnread = isSpent || record?.kind === 'too-large' || this.#parts.policy.blocked(key);
+        if (isUnread && kind !== 'packaged') this.unread.add(fileName(key));
+        if (record && (isBuilt(key) || !leads?.guesses?.length)) this.#spent.set(account, spent + 1);
       }
     }
   }

@@ -2,8 +2,8 @@ import type { GuessKind } from '../../parse/leads.js';
 import type { UrlId } from '../../store/fetch-record.js';
 import type { UrlKey } from '../../url/key.js';
 
-/** How many wrong guesses a script file or a page may make, and all the pages of one URL template together. */
-export const MISSES = { source: 6, template: 24 } as const;
+/** How many wrong guesses a script file or a page may make, and all of its kin together. */
+export const MISSES = { source: 6, kin: 24 } as const;
 /** What a right guess adds to that. One that plain links had already found adds less. */
 const CREDIT = { hit: 3, known: 1 } as const;
 const GOLDEN_RATIO = 0.618034;
@@ -26,8 +26,8 @@ export class Source {
   #waiting: Candidate[] = [];
   #added: Candidate[] = [];
 
-  constructor(shared?: Allowance) {
-    this.#allowances = [{ credit: MISSES.source }, ...(shared ? [shared] : [])];
+  constructor(shared: Allowance) {
+    this.#allowances = [{ credit: MISSES.source }, shared];
   }
 
   get waiting(): readonly Candidate[] {

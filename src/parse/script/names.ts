@@ -12,9 +12,9 @@ export const REQUESTS =
   /ajax|xhr|xmlhttp|fetch|axios|beacon|request(?!Anim|Idle|Full)|\.(?:get|post|put|patch|delete|load|getJSON|getScript|send|open)$|^(?:require|import|Worker|EventSource|WebSocket)$/i;
 /** A script that names one of these talks to a server, so its paths need better evidence. */
 export const TALKS_TO_SERVER = /XMLHttpRequest|XMLHTTP|\bfetch\s*\(|\baxios\b|\.ajax\b|\$\.(?:get|post)|\bAjax\./;
-/** These only look at a text. */
+/** These only look at a text, or report it. */
 export const INSPECTS =
-  /\.(?:(?:last)?indexOf|includes|startsWith|endsWith|match|test|search|split|replace(?:All)?|querySelector(?:All)?|log|warn|error)$|^(?:RegExp|alert|Error|\$|jQuery)$/i;
+  /\.(?:(?:last)?indexOf|includes|startsWith|endsWith|match|test|search|split|replace(?:All)?|querySelector(?:All)?|log|warn|error)$|track|^(?:_gaq\.push|ga|gtag|RegExp|alert|Error|\$|jQuery)$/i;
 /** A value under such a name is sent to, or loaded by, the script. */
 export const NOT_FOR_VISITORS = /action$|ajax|api|endpoint|service|template|handler|callback/i;
 export const LINK_NAME = /(?:href|link)$/i;
@@ -24,8 +24,10 @@ export const ASKS = /confirm|^(?:window\.)?prompt$/i;
 export const SUBMITS = /\.(?:submit|requestSubmit)$|postback/i;
 /** A function with such a name is taken at its word when its code is not at hand. */
 export const NAMED_AS_ACTION =
-  /^_*(?:do_?)?(?:del(?:ete)?|remove|erase|purge|destroy|drop|save|update|vote|rate|buy|add_?to|log_?o(?:ut|ff)|sign_?out|(?:un)?subscribe|send|track)/i;
-export const NAMED_AS_NAVIGATION = /^go|goto|nav|open|pop|jump|link|visit|redirect|url$|page$|win(?:dow)?$/i;
+  /^_*(?:do_?)?(?:del(?!ay|iv)|remove|erase|purge|destroy|vote|buy|add_?to|log_?o(?:ut|ff)|sign_?out|(?:un)?subscribe)/i;
+export const NAMED_AS_NAVIGATION =
+  /^go|goto|nav|open|pop|jump|visit|redirect|^(?:load|show)_?(?:page|url)|win(?:dow)?$/i;
+export const TIMER = /(?:^|\.)setTimeout$/;
 
 /** A condition with one of these asks whether the page stands in a frame. */
 export const FRAMES = /^(?:window\.|self\.)?(?:top|parent|frameElement)\b/;

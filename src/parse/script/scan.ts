@@ -19,6 +19,13 @@ export interface Address {
   calls: string[];
 }
 
+/** A change of location to a known address. */
+export interface Move {
+  href: string;
+  isConditional: boolean;
+  isDelayed: boolean;
+}
+
 /** What a script holds for a crawler. */
 export interface Scan {
   addresses: Address[];
@@ -26,13 +33,16 @@ export interface Scan {
   files: string[];
   /** What each of its global functions does, if anything. */
   functions: Map<string, number>;
-  /** What the code outside its functions does and calls. */
+  /** What the code outside its functions does and calls, and whether it has a branch. */
+  branches: boolean;
   effects: number;
   calls: string[];
   /** Addresses that lack one part, which a jump menu's options may fill. */
   templates: string[];
-  /** Where it sends the visitor as soon as it runs. */
-  redirect?: { href: string; isConditional: boolean };
+  /** Where its global functions send the visitor. The name is empty for the code that runs by itself. */
+  moves: Map<string, Move>;
+  /** The functions that it sets a timer for. */
+  timers: string[];
   /** Whether it navigates after asking if the page stands in a frame. */
   reframes: boolean;
 }
@@ -70,9 +80,12 @@ class Scanner {
       addresses: [],
       files: [],
       functions: new Map(),
+      branches: false,
       effects: 0,
       calls: [],
       templates: [],
+      moves: new Map(),
+      timers: [],
       reframes: false,
     };
     if (code.length <= MAX_SCRIPT_BYTES && (isControl || WORTH_READING.test(code))) this.#read(code);
@@ -95,6 +108,7 @@ class Scanner {
       const inherited = parent === top ? calls.reduce((all, callee) => all | (functions.get(callee) ?? 0), 0) : 0;
       if (inherited && name && isGlobal(name)) functions.set(name, (functions.get(name) ?? 0) | inherited);
     }
+    this.scan.branches = top.tested !== undefined;
     this.scan.effects = this.#effects.get(top) ?? 0;
     this.scan.calls = [...new Set(top.calls.filter(isGlobal))].slice(0, MAX_CALLS);
   }
@@ -106,6 +120,8 @@ class Scanner {
   #examine(expression: Expression, top: Scope): void {
     const { text, target } = expression;
     const navigation = navigationOf(expression);
+    if (expression.group.scope === top && names.TIMER.test(expression.group.callee))
+      this.scan.timers.push(text === HOLE ? expression.source : (/^\s*([\w$]*)/.exec(text)?.[1] ?? ''));
     if (navigation) this.#navigate(expression, navigation === 'moves', top);
     else if (text.length < 4 || isInternal(expression)) return;
     else if (/<[a-z]/i.test(text)) this.#readMarkup(expression);
@@ -128,10 +144,16 @@ class Scanner {
       this.#readMention(expression);
     } else if (shapeOf(href)) {
       const isAction = this.#add(expression, href, true);
-      const runsAtOnce =
-        scope === top || /onload$/i.test(scope.name) || /^(?:\$|jQuery)$|\.ready$/.test(scope.passedTo);
-      if (moves && runsAtOnce && !reframes && !isAction) this.scan.redirect ??= { href, isConditional };
+      const isDelayed = names.TIMER.test(scope.passedTo);
+      const runsOnLoad = /onload$/i.test(scope.name) || /^(?:\$|jQuery)$|\.ready$/.test(scope.passedTo);
+      const runsByItself = scope === top || (scope.parent === top && (isDelayed || runsOnLoad));
+      if (moves && !reframes && !isAction && (runsByItself || scope.name))
+        this.#move(runsByItself ? '' : scope.name, { href, isConditional, isDelayed });
     } else if (CODE_IN_TEXT.test(href)) this.#readQuoted(expression, href);
+  }
+
+  #move(name: string, move: Move): void {
+    if (!this.scan.moves.has(name)) this.scan.moves.set(name, move);
   }
 
   #readMention(expression: Expression): void {
@@ -168,7 +190,11 @@ class Scanner {
   #readQuoted(expression: Expression, code: string): void {
     if (this.#quoting >= MAX_QUOTING) return;
     const inner = new Scanner(true, withoutScheme(code), this.#quoting + 1).scan;
-    this.#note(expression.group.scope, inner.effects);
+    const { scope, callee } = expression.group;
+    const move = !scope.parent && names.TIMER.test(callee) && inner.moves.get('');
+    if (move)
+      this.#move('', { ...move, isConditional: move.isConditional || expression.isConditional, isDelayed: true });
+    this.#note(scope, inner.effects);
     for (const { href, isUsed, isAction, calls } of inner.addresses)
       this.#add(expression, href, isUsed, isAction, calls);
   }
@@ -184,7 +210,8 @@ class Scanner {
     // A callback belongs to the question of the function that holds it, or of the call that takes it.
     const holder = scope.name === '' && scope.parent?.parent ? scope.parent : scope;
     const effects = (this.#effects.get(scope) ?? 0) | (this.#effects.get(holder) ?? 0) | effectOfCall(scope.passedTo);
-    const isAction = asks || (effects & EFFECT.asks) !== 0 || names.NAMED_AS_ACTION.test(callee.replace(/.*\./, ''));
+    const isCommand = names.NAMED_AS_ACTION.test(callee.replace(/.*\./, '')) && shapeOf(href) !== 'file';
+    const isAction = asks || (effects & EFFECT.asks) !== 0 || isCommand;
     if (this.scan.addresses.length < MAX_ADDRESSES) this.scan.addresses.push({ href, isUsed, isAction, calls });
     return isAction;
   }
