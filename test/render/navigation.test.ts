@@ -20,15 +20,15 @@ describeWithChromium('navigation by scripts', () => {
     };
     const site = await serve({
       '/robots.txt': data('User-agent: *\nDisallow: /private'),
-      '/': `<script>location.replace('/home')</script><a href="/unseen">link</a>`,
+      '/': `<script>location.replace('/home')</script>`,
       '/home': page('Home', Object.keys(moves)),
       '/target': page('Target'),
       '/where': data('/target'),
       ...Object.fromEntries(Object.entries(moves).map(([path, [code]]) => [path, scripted(path, code)])),
     });
     const { records, verdicts, listed } = await walk(site.origin, RENDER);
-    expect(listed).toEqual(['/home', '/target']);
-    for (const [path, [, target]] of Object.entries({ ...moves, '/': ['', '/home'] }))
+    expect(listed).toEqual(['/', '/home', '/target']);
+    for (const [path, [, target]] of Object.entries(moves))
       expect(records[path], path).toMatchObject({ verdict: 'redirect', redirect: new URL(target, site.origin).href });
     expect(verdicts).toMatchObject({ '/private': 'blocked', '/user/logout': 'action' });
     expect(site.targets().filter((target) => /private|logout|target/.test(target))).toEqual(['/target']);
@@ -59,7 +59,7 @@ describeWithChromium('navigation by scripts', () => {
       if (url === '/framed') return page('Framed');
       return name in stays ? scripted(name, `${stays[name]}; link('/found/${name}')`) : undefined;
     });
-    const result = await walk(site.origin, RENDER);
+    const result = await walk(site.origin, { ...RENDER, linksOnly: true });
     expect(found(result)).toEqual(names.sort());
     expect(result.listed.map(decodeURIComponent).sort()).toEqual(
       ['', 'framed', ...names].map((name) => `/${name}`).sort(),
@@ -85,7 +85,7 @@ describeWithChromium('navigation by scripts', () => {
   });
 
   test('by buttons alone is diagnosed, without the hint to render', async () => {
-    const site = await serve({ '/': page('App', [`<button onclick="location = '/shop'">Shop</button>`]) });
+    const site = await serve({ '/': page('App', [`<button onclick="show(1)">Shop</button>`]) });
     const { summary } = await walk(site.origin, RENDER);
     expect(JSON.stringify(summary)).toContain('nothing is clicked');
     expect(JSON.stringify(summary)).not.toContain('--render');

@@ -87,7 +87,7 @@ export class Guesses {
 
   /** Judges the last guesses, and makes the next. Returns false when there are no more. */
   async advance(): Promise<boolean> {
-    for (const [id, source] of this.#trials.splice(0)) if (this.#isHit(id)) source.reward('hit');
+    for (const [id, source] of this.#trials.splice(0)) if (this.#isHit(id)) source.reward();
     const redirects = this.#redirects.splice(0);
     for (const page of redirects) this.#try(this.#parts.graph.target(page), page, 'script-redirect');
     for (const found of await this.#reader.read()) this.#offer(found);
@@ -98,10 +98,11 @@ export class Guesses {
   /** Counts the guesses that were given up. */
   finish(): void {
     for (const source of this.#sources.values())
-      for (const { key, page } of source.waiting) if (!this.#isSettled(key)) this.coverage.add('guess', key, page);
+      for (const { key, page, isRepeat } of source.waiting)
+        if (!isRepeat && !this.#isSettled(key)) this.coverage.add('guess', key, page);
   }
 
-  #offer({ key, guess, effects, page, origin, kin }: Found): void {
+  #offer({ key, guess, effects, page, origin, kin, isRepeat }: Found): void {
     const { graph, policy, urlTable, refuse } = this.#parts;
     const { kind, isAction, label } = guess;
     // Nothing is known of a guess's neighbours, so the worst is assumed.
@@ -117,9 +118,10 @@ export class Guesses {
     }
     const shared = this.#allowances.get(`${kind} ${kin}`) ?? { credit: MISSES.kin };
     this.#allowances.set(`${kind} ${kin}`, shared);
-    const source = this.#sources.get(`${kind} ${origin}`) ?? new Source(shared);
-    this.#sources.set(`${kind} ${origin}`, source);
-    source.add({ key, kind, page });
+    const name = `${kind} ${kin} ${origin}`;
+    const source = this.#sources.get(name) ?? new Source(shared);
+    this.#sources.set(name, source);
+    source.add({ key, kind, page, isRepeat });
     this.#active.add(source);
   }
 
@@ -133,12 +135,9 @@ export class Guesses {
   #make({ key, kind, page }: Candidate, source: Source): void {
     const { urlTable, policy } = this.#parts;
     const id = urlTable.id(key);
-    if (!this.#try(id, page, kind)) {
-      if (this.#isHit(id)) source.reward('known');
-    } else if (!policy.refusal(key, { isLinked: true })) {
-      source.charge();
-      this.#trials.push([id, source]);
-    }
+    if (!this.#try(id, page, kind) || policy.refusal(key, { isLinked: true })) return;
+    source.charge();
+    this.#trials.push([id, source]);
   }
 
   /** Returns false when the walk has no need of the guess. */

@@ -30,8 +30,10 @@ export interface Found {
   page: UrlId;
   /** The script file or page that holds it. */
   origin: string;
-  /** What that has in common with others: a page's URL template, or a file's having been built by a tool. */
+  /** What that shares with others: the function that takes it, a URL template, or being built by a tool. */
   kin: string;
+  /** True for a file's address that has been resolved before, from another folder. */
+  isRepeat: boolean;
 }
 
 /** Pages with the same leads. */
@@ -109,12 +111,18 @@ export class LeadReader {
     const lists = [['', leads] as const, ...files.map((file) => [file, this.#library.get(file)] as const)];
     for (const [file, { guesses = [] } = {}] of lists) {
       for (const page of guesses.length > 0 ? pages : []) {
-        const origin = file ? fileName(file) : graph.key(page);
-        const kin = file ? (isBuilt(file) ? 'built' : origin) : learner.templateOf(page).account.pattern;
+        // A menu often puts the way to the root before its addresses, and then they are right from one folder only.
+        const isRepeat = file !== '' && this.#folders.has(guesses);
+        const origin = file && !isRepeat ? fileName(file) : `${file} ${graph.key(page)}`;
+        const fileKin = file && `${isRepeat} ${isBuilt(file) ? 'built' : fileName(file)}`;
         for (const [guess, key] of this.#resolve(guesses, page, leads)) {
           const effects = effectsOf(guess.calls);
-          if (this.#isNew(`${kin} ${guess.isAction} ${effects} ${key}`) && !this.#isSent(guess, effects, key, page))
-            yield { key, guess, effects, page, origin, kin };
+          const kin = fileKin || (guess.calls?.at(-1) ?? learner.templateOf(page).account.pattern);
+          if (
+            this.#isNew(`${kin} ${guess.isAction} ${effects} ${key}`) &&
+            !this.#isSent(guess, effects, key, page)
+          )
+            yield { key, guess, effects, page, origin, kin, isRepeat };
         }
       }
     }

@@ -4,8 +4,8 @@ import type { UrlKey } from '../../url/key.js';
 
 /** How many wrong guesses a script file or a page may make, and all of its kin together. */
 export const MISSES = { source: 6, kin: 24 } as const;
-/** What a right guess adds to that. One that plain links had already found adds less. */
-const CREDIT = { hit: 3, known: 1 } as const;
+/** What a right guess adds to that. */
+const REWARD = 3;
 const GOLDEN_RATIO = 0.618034;
 
 /** A guess that waits for its turn. */
@@ -13,6 +13,7 @@ export interface Candidate {
   key: UrlKey;
   kind: GuessKind;
   page: UrlId;
+  isRepeat: boolean;
 }
 
 /** How many more wrong guesses are put up with. A guess is paid for when it is made, and paid back if it is right. */
@@ -53,8 +54,8 @@ export class Source {
     for (const allowance of this.#allowances) allowance.credit--;
   }
 
-  reward(outcome: keyof typeof CREDIT): void {
-    for (const allowance of this.#allowances) allowance.credit += CREDIT[outcome];
+  reward(): void {
+    for (const allowance of this.#allowances) allowance.credit += REWARD;
   }
 }
 

@@ -55,6 +55,10 @@ const MAX_QUOTING = 2;
 /** Most scripts have none of this, and need no closer look. */
 const WORTH_READING =
   /location|open|navigate|href|src|confirm|submit|ajax|fetch|xmlhttp|dialog|\.(?:[sx]?htm|p[hdlp]|asp|js|c[fg]|do|rtf|xls|od|act|nsf|dll)|["'`]\.*\/\w|\w\/["'`]/i;
+/** A long script is most often a library. It is read only if it plainly names a page or asks a question. */
+const LONG_SCRIPT_LENGTH = 32 * 1024;
+const NAMES_A_PAGE =
+  /\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|pdf)(?:[?#][^\s"']{0,200})?\\?["';|]|["']\\?\/[a-z][\w/-]{2,200}["']|confirm\(/i;
 const CODE_IN_TEXT = /^\s*javascript:|location[.\w]{0,9}\s{0,3}[=(]|^[\w$.]{1,60}\(\s*["']/i;
 const ATTRIBUTE = /(?<![\w-])(href|src|value|on[a-z]{3,12})\s{0,3}=\s{0,3}(?:"([^"]*)|'([^']*)|([^\s>]*))/gi;
 
@@ -88,7 +92,8 @@ class Scanner {
       timers: [],
       reframes: false,
     };
-    if (code.length <= MAX_SCRIPT_BYTES && (isControl || WORTH_READING.test(code))) this.#read(code);
+    const signs = code.length > LONG_SCRIPT_LENGTH ? NAMES_A_PAGE : WORTH_READING;
+    if (code.length <= MAX_SCRIPT_BYTES && (isControl || signs.test(code))) this.#read(code);
   }
 
   #read(code: string): void {
