@@ -83,6 +83,8 @@ export class Renderer implements Transport {
   }
 
   async send(request: HttpRequest): Promise<HttpResponse> {
+    const loaded = request.read === 'successes' && this.#parts.resources.loaded(request.origin + request.path);
+    if (loaded) return loaded;
     const response = await this.#http.send(request);
     if (request.read !== 'pages' || !mayRunScripts(response)) return response;
     this.#guard.noteSite(request.origin, response);

@@ -64,6 +64,14 @@ export class Resources {
     return fulfilmentOf({ ...response, headers: { ...response.headers, ...stated } });
   }
 
+  /** A script file that a page has loaded already. */
+  loaded(url: string): HttpResponse | undefined {
+    const cached = this.#cache.get(url);
+    if (!cached) return undefined;
+    const headers = Object.fromEntries(cached.responseHeaders.map(({ name, value }) => [name, value]));
+    return { status: 200, headers, body: [Buffer.from(cached.body, 'base64')], bytes: 0, sentAt: Date.now() };
+  }
+
   /** Undefined when no answer came. */
   async fetch(request: PageRequest, site: string, signal: AbortSignal): Promise<Fulfilment | undefined> {
     if (!this.#guard.allows(request)) return undefined;

@@ -22,7 +22,7 @@ describeWithChromium('what a page asks for', () => {
     const style =
       '@font-face { font-family: own; src: url(/never/font) } h1 { font-family: own; background: url(/never/back) }';
     const site = await serve({ '/': page('Home', body, head), '/style.css': typed('text/css', style) });
-    await walk(site.origin, RENDER);
+    await walk(site.origin, { ...RENDER, linksOnly: true });
     expect(site.targets()).toContain('/style.css');
     expect(site.targets().filter((target) => target.startsWith('/never'))).toEqual([]);
   });

@@ -26,6 +26,8 @@ export const record = (path, fields = {}) => ({
   change: null,
   warnings: [],
   linkedFrom: [],
+  reachedBy: path === '/' ? null : 'link',
+  scriptOnly: false,
   ...fields,
 });
 
@@ -40,6 +42,8 @@ export const audit = (records, summary = {}) => ({
     flagged: records.filter((r) => r.warnings.length > 0).length,
     diagnoses: [],
     traps: [],
+    unfollowed: [],
+    scriptOnly: 0,
     cutShort: null,
     orphans: null,
     changes: null,

@@ -103,7 +103,8 @@ export function leadsOfTag(attributes: readonly string[]): TagLeads | undefined 
   const found = (codes ?? []).map((code) => scanOnce(code, true));
   for (const scan of found) effects |= scan.effects;
   const calls = found.flatMap((scan) => scan.calls);
-  const all = [...found.flatMap(({ addresses }) => addresses.map(guessOf)), ...(guesses ?? [])];
+  // A real link's data attributes are for other purposes, since its href says where it leads.
+  const all = [...found.flatMap(({ addresses }) => addresses.map(guessOf)), ...((!isLink && guesses) || [])];
   return {
     // A nofollow link would not get a URL with a query listed either.
     guesses: all
