@@ -81,7 +81,7 @@ export const isDated = (key: string): boolean =>
   DATE.test(key) || Number(UNIX_TIME.exec(key)?.[1]) % QUARTER_HOUR === 0;
 
 export const maskNumbers = (text: string): string =>
-  text.replace(HASH, '#').replace(/(%[\dA-F]{2})|\d+/g, (_, escape) => escape ?? '#');
+  text.replace(HASH, '#').replace(/(%[\dA-F]{2})|\d+/g, (_, escaped) => escaped ?? '#');
 
 /** Lower is plainer. A query counts once more than its parameters, and a hash counts double. */
 export function complexityOf(key: string): number {
