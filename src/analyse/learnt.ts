@@ -1,7 +1,7 @@
 import { groupBy } from '../group.js';
 import type { Account } from '../learn/budget.js';
+import { sectionPattern } from '../learn/url-shape.js';
 import { NONE, type UrlId } from '../store/fetch-record.js';
-import { pathOf } from '../url/parameters.js';
 import { counted, grouped } from '../words.js';
 import type { Crawled } from './crawled.js';
 import type { CopyGroup, TrapCut, Verdict } from './record.js';
@@ -51,10 +51,8 @@ function byTemplate(
   verdict: Verdict,
 ): [pattern: string, ids: UrlId[]][] {
   const ids = graph.where((id) => table.verdict(id) === verdict);
-  const templates = groupBy(ids, (id) => walk.learner.templates.of(graph.key(id)).replaceAll('#', '*'));
-  const sectionOf = (pattern: string): string =>
-    pattern.includes('?') ? `${pathOf(pattern)}?*` : pattern.replace(/(?<=^\/[^/]*\/).*/, '*');
-  return [...groupBy(templates, ([pattern]) => sectionOf(pattern))]
+  const templates = groupBy(ids, (id) => walk.learner.templates.patterns.of(graph.key(id)).replaceAll('#', '*'));
+  return [...groupBy(templates, ([pattern]) => sectionPattern(pattern))]
     .flatMap(([section, groups]): [string, UrlId[]][] =>
       groups.length > MAX_TEMPLATES_APART ? [[section, groups.flatMap(([, some]) => some)]] : groups,
     )

@@ -30,6 +30,15 @@ export class Account {
     this.pattern = pattern;
   }
 
+  get isProven(): boolean {
+    return this.successes > 0 && this.credit > 0;
+  }
+
+  /** How many of its URLs are queued or held. */
+  get waiting(): number {
+    return this.pending + this.held.length - this.firstHeld;
+  }
+
   get hasRoom(): boolean {
     return this.credit > 0 && this.pending < this.credit / COST.copy + this.streak * PLACES_PER_SUCCESS;
   }
@@ -73,8 +82,8 @@ export class Budget {
   offer(id: UrlId, accounts: Account[], isTrial = false): void {
     const [template] = accounts;
     // A template that has proved itself answers for its URLs alone.
-    const isProven = template !== undefined && (isTrial || template.successes > 0) && template.credit > 0;
-    const full = (isProven ? [template] : accounts).findLast((account) => !account.hasRoom);
+    const isAlone = template !== undefined && (isTrial ? template.credit > 0 : template.isProven);
+    const full = (isAlone ? [template] : accounts).findLast((account) => !account.hasRoom);
     if (template) this.#open.set(id, accounts);
     else this.#open.delete(id);
     if (!full) this.#letIn(id);

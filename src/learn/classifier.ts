@@ -1,7 +1,7 @@
 import { FLAG } from '../parse/facts.js';
 import { hashOf } from '../parse/text/words.js';
 import type { Policy } from '../rules/policy.js';
-import { type FetchRecord, NONE, type UrlId } from '../store/fetch-record.js';
+import { type FetchRecord, linkId, NONE, type UrlId } from '../store/fetch-record.js';
 import { Integers } from '../store/integers.js';
 import type { LinkGraph } from '../store/link-graph.js';
 import type { UrlKey } from '../url/key.js';
@@ -12,11 +12,11 @@ import type { Noise } from './noise.js';
 import { type Role, Roles } from './roles.js';
 import { ROLE_RULES } from './rules/index.js';
 import type { Page, RoleRule, SiteEvidence } from './rules/rule.js';
+import type { TemplateTable } from './template-table.js';
 import { Titles } from './titles.js';
 import { complexityOf, extendsUrl, isPlain, isPlainerForm, namesSamePage, termsOf, turnsPage } from './url-shape.js';
 
-export interface ClassifierParts extends Pick<SiteEvidence, 'haveSameTemplate' | 'isStored' | 'leadsOn'> {
-  graph: LinkGraph;
+export interface ClassifierParts extends Pick<SiteEvidence, 'graph' | 'templates' | 'leadsOn'> {
   policy: Policy;
   noise: Noise;
   /** Whether the user has overruled what is learnt about a URL. */
@@ -33,9 +33,8 @@ export class Classifier implements SiteEvidence {
   /** Pages whose role may change: they had no prose, or a plainer page has taken some of it. */
   readonly unsettled = new Integers();
   readonly titles = new Titles();
-  readonly haveSameTemplate;
-  readonly isStored;
-  readonly leadsOn;
+  readonly templates: TemplateTable;
+  readonly leadsOn: SiteEvidence['leadsOn'];
   home = NONE;
   readonly #parts: ClassifierParts;
   readonly #index: ContentIndex;
@@ -43,14 +42,15 @@ export class Classifier implements SiteEvidence {
   readonly #extensions = new Set<number>();
   /** Views with text that no real page has shown yet, as a print of a whole thread has. */
   readonly #hoarders = new Set<UrlId>();
+  /** For a page with its referrer's title, the page where that title began. */
+  readonly #firstPages = new Map<UrlId, UrlId>();
   #claims = new Map<number, boolean>();
 
   constructor(parts: ClassifierParts) {
     this.#parts = parts;
     this.graph = parts.graph;
     this.roles = new Roles(parts.graph);
-    this.haveSameTemplate = parts.haveSameTemplate;
-    this.isStored = parts.isStored;
+    this.templates = parts.templates;
     this.leadsOn = parts.leadsOn;
     this.#index = new ContentIndex(
       (page, owner) => this.#outranks(page, owner),
@@ -60,6 +60,11 @@ export class Classifier implements SiteEvidence {
 
   get linkNoise(): number {
     return this.#parts.noise.links;
+  }
+
+  /** New noise may have passed for any page's content. */
+  unsettleAll(): void {
+    for (const id of this.graph.seen) if (this.graph.kind(id) === 'page') this.unsettled.set(id, 1);
   }
 
   addExtension(key: UrlKey): void {
@@ -74,8 +79,8 @@ export class Classifier implements SiteEvidence {
   }
 
   /** Whether a page that no walk took has anything that the site's pages have not. */
-  hasOwnContent(id: UrlId, { blocks }: FetchRecord): boolean {
-    const own = blocks && this.#index.ownership(id, this.#parts.noise.removeFrom(blocks), true);
+  hasOwnContent({ blocks }: FetchRecord): boolean {
+    const own = blocks && this.#index.ownership(NONE, this.#parts.noise.removeFrom(blocks), true);
     return own !== undefined && own.prose + own.details > 0;
   }
 
@@ -107,8 +112,8 @@ export class Classifier implements SiteEvidence {
       role === 'content' ||
       page.figures + page.prose > 0 ||
       (isRepeat ? !this.titles.areSame(id, owner) && owner !== original && role !== 'combination' : !isProse);
-    if (isFirstTime && role === 'content' && page.prose > 0 && page.titleOwner !== NONE && !this.#continues(id))
-      this.titles.countRepeat(id);
+    const isRepeatedTitle = page.titleOwner !== NONE && !this.#continues(id);
+    if (isFirstTime && isRepeatedTitle && role === 'content' && page.prose > 0) this.titles.countRepeat(id);
     if (isFirstTime) this.#index.countUses(id, blocks, counts);
     return page;
   }
@@ -125,22 +130,17 @@ export class Classifier implements SiteEvidence {
 
   /** Missing URLs may be sent to a real page, such as a search form. It is real if the site links to it. */
   #isMissing({ id, key }: Page, record: FetchRecord): boolean {
-    const { graph } = this;
     if (key === '/' || key === this.#parts.policy.folder) return false;
     const missing = this.missingPages.find((one) => isLike(one, record, this.#parts.noise));
-    const isLinked = (): boolean =>
-      [...graph.seen].some(
-        (page) =>
-          page !== id &&
-          graph
-            .links(page)
-            .some(
-              (link) =>
-                graph.landing((link >> 2) as UrlId).id === id &&
-                graph.key((link >> 2) as UrlId).replace(/\/$/, '') === key.replace(/\/$/, ''),
-            ),
-      );
-    return missing !== undefined && !(missing.landing === key && isLinked());
+    return missing !== undefined && !(missing.landing === key && this.#isLinkedByName(id));
+  }
+
+  #isLinkedByName(id: UrlId): boolean {
+    const { graph } = this;
+    const nameOf = (url: UrlId): string => graph.key(url).replace(/\/$/, '');
+    const namesIt = (link: number): boolean =>
+      graph.landing(linkId(link)).id === id && nameOf(linkId(link)) === nameOf(id);
+    return [...graph.seen].some((page) => page !== id && graph.links(page).some(namesIt));
   }
 
   #assign(id: UrlId, role: Role, original = NONE, referrer = NONE): void {
@@ -158,16 +158,14 @@ export class Classifier implements SiteEvidence {
     return graph.hasFlag(id, noindex) && !graph.hasFlag(this.home, noindex) && parametersOf(graph.key(id)).length > 0;
   }
 
-  /** Whether a page is the next of the one that links to it, under the same title. */
+  /** Whether a page is a further one of the page that first had its title, as the second page of a thread is. */
   #continues(id: UrlId): boolean {
     const { graph } = this;
     const referrer = graph.referrer(id);
-    return (
-      referrer !== NONE &&
-      referrer !== this.home &&
-      this.titles.areSame(id, referrer) &&
-      turnsPage(graph.key(id), graph.key(referrer))
-    );
+    if (referrer === NONE || referrer === this.home || !this.titles.areSame(id, referrer)) return false;
+    const first = this.#firstPages.get(referrer) ?? referrer;
+    this.#firstPages.set(id, first);
+    return turnsPage(graph.key(id), graph.key(first));
   }
 
   #outranks(page: UrlId, owner: UrlId): boolean {
@@ -186,7 +184,8 @@ export class Classifier implements SiteEvidence {
     if (isPlainerForm(key, other)) return true;
     if (!this.titles.areSame(page, owner) || this.titles.isSiteWide(page) || extendsUrl(key, other)) return false;
     // A print view may show a thread's later pages before they are fetched, and a revision its page.
-    const isLaterPage = this.#continues(page) && !this.#continues(owner) && owner !== this.graph.referrer(page);
+    const isLater = (id: UrlId): boolean => this.#continues(id) && !/=1$/.test(this.graph.key(id));
+    const isLaterPage = isLater(page) && !isLater(owner) && owner !== this.#firstPages.get(page);
     return isLaterPage || (namesSamePage(other, key) && complexityOf(key) < complexityOf(other));
   }
 

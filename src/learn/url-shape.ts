@@ -46,6 +46,10 @@ export function termsBeyond(key: string, base: string): string[] | undefined {
 /** The script, or else the first folder. */
 const sectionOf = (key: string): string => stemOf(key).split('/', 1)[0] as string;
 
+/** The same as a pattern for people to read, such as `/forum.php?*` or `/wiki/*`. */
+export const sectionPattern = (key: string): string =>
+  key.includes('?') ? `${pathOf(key)}?*` : key.replace(/(?<=^\/[^/]*\/).*/, '*');
+
 /** Whether two URLs are in one script or section. */
 export const areNeighbours = (a: string, b: string): boolean => sectionOf(a) === sectionOf(b);
 

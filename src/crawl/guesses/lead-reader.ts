@@ -117,7 +117,7 @@ export class LeadReader {
         const fileKin = file && `${isRepeat} ${isBuilt(file) ? 'built' : fileName(file)}`;
         for (const [guess, key] of this.#resolve(guesses, page, leads)) {
           const effects = effectsOf(guess.calls);
-          const kin = fileKin || (guess.calls?.at(-1) ?? learner.templateOf(page).account.pattern);
+          const kin = fileKin || (guess.calls?.at(-1) ?? learner.templates.of(page).account.pattern);
           if (this.#isNew(`${kin} ${guess.isAction} ${effects} ${key}`) && !this.#isSent(guess, effects, key, page))
             yield { key, guess, effects, page, origin, kin, isRepeat };
         }

@@ -15,8 +15,8 @@ export const combination: RoleRule = (page, site) => {
   const role = site.roles.of(referrer);
   const followsSelection =
     from.includes('?') && pathOf(from) === pathOf(key) && role !== 'content' && role !== 'pagination';
-  if (!followsSelection || site.isStored(id)) return undefined;
+  if (!followsSelection || site.templates.of(id).source === 'stored') return undefined;
   // Fixed places for filters, or a search, keep the template. A hierarchy goes on to another.
-  const isSideways = site.haveSameTemplate(id, referrer) || parametersOf(key).length === parametersOf(from).length;
+  const isSideways = site.templates.areSame(id, referrer) || parametersOf(key).length === parametersOf(from).length;
   return isSideways && role !== 'thin' && (itemCount(id, site) > 0 || !site.leadsOn(id)) ? 'combination' : undefined;
 };

@@ -8,7 +8,7 @@ export const copy: RoleRule = (page, site) => {
   if (twin === NONE) return undefined;
   const other = site.graph.key(twin);
   const isHomeAgain = twin === site.home && borrowed > 0 && !key.includes('?');
-  if (isHomeAgain || (addsHash(key, other) && !site.haveSameTemplate(id, twin))) return ['copy', twin];
+  if (isHomeAgain || (addsHash(key, other) && !site.templates.areSame(id, twin))) return ['copy', twin];
   const { added, dropped, count } = compareItems(id, twin, site);
   // A less plain form may add a link that says which form it is.
   const allowance = complexityOf(key) > complexityOf(other) && !extendsUrl(key, other) ? 1 : 0;

@@ -11,7 +11,7 @@ export const dated: RoleRule = (page, site) => {
   const { id, key, details, isVouchedFor, title, referrer } = page;
   const endsInName = /\d\D*[a-z]{2}[^?\d]*$/i.test(key.replace(/\.\w+$/, '')) && !key.includes('?');
   if (!isDated(key) || (title === 'own' && endsInName)) return undefined;
-  const isEntrance = isVouchedFor && !site.haveSameTemplate(id, referrer);
+  const isEntrance = isVouchedFor && !site.templates.areSame(id, referrer);
   if (details >= EVENT_WORDS || page.hasTable || (isEntrance && details > 0)) return 'content';
   const items = [...site.roles.itemsOf(id)];
   const isOnlyWay = items.some((item) => site.graph.referrer(item) === id && site.roles.vouchers(item) === 0);

@@ -10,10 +10,11 @@ export const details: RoleRule = (page, site) => {
   const { id, key, referrer, isVouchedFor } = page;
   if (page.details + page.prose > 0 || (page.titleOwner === NONE && page.changes >= NEW_PHRASES)) return 'content';
   const isNewKind =
-    referrer === NONE || (!site.haveSameTemplate(id, referrer) && !areNeighbours(key, site.graph.key(referrer)));
+    referrer === NONE || (!site.templates.areSame(id, referrer) && !areNeighbours(key, site.graph.key(referrer)));
   const standsApart = isNewKind || page.teasers > 0;
   // A hub that a person named, and a page that the server stores, are real though they have only links or a number.
   const isHub = isVouchedFor && standsApart && isPlain(key);
-  const isRecord = site.isStored(id) && page.borrowed <= 2 && page.twin === NONE && site.parentCount(key) < 2;
+  const isRecord =
+    site.templates.of(id).source === 'stored' && page.borrowed <= 2 && page.twin === NONE && site.parentCount(key) < 2;
   return isHub || isRecord || (page.title === 'own' && (isVouchedFor || standsApart)) ? 'content' : undefined;
 };

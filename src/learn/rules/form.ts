@@ -10,7 +10,7 @@ const MAX_WALL_WORDS = 40;
 export const form: RoleRule = ({ id, key, prose, twin, isRedirectedTo }, site) => {
   const has = (flag: number): boolean => site.graph.hasFlag(id, flag) && !site.graph.hasFlag(site.home, flag);
   if (has(FLAG.passwordField) && prose <= MAX_WALL_WORDS && (isRedirectedTo || !isPlain(key))) return 'form';
-  return twin !== NONE && has(FLAG.postForm) && !isPlain(key) && site.haveSameTemplate(id, twin)
+  return twin !== NONE && has(FLAG.postForm) && !isPlain(key) && site.templates.areSame(id, twin)
     ? ['form', twin]
     : undefined;
 };

@@ -3,6 +3,7 @@ import type { LinkGraph } from '../../store/link-graph.js';
 import type { UrlKey } from '../../url/key.js';
 import type { Ownership } from '../content-index.js';
 import type { Role, Roles } from '../roles.js';
+import type { TemplateTable } from '../template-table.js';
 import type { Titles } from '../titles.js';
 import { extendsUrl } from '../url-shape.js';
 
@@ -11,15 +12,13 @@ export interface SiteEvidence {
   graph: LinkGraph;
   roles: Roles;
   titles: Titles;
+  templates: TemplateTable;
   /** The first page of the walk. What it has, such as a login box, every page may have. */
   home: UrlId;
   /** How many of a page's links change by themselves. */
   linkNoise: number;
-  haveSameTemplate(a: UrlId, b: UrlId): boolean;
   /** How many known URLs are this one with one term less. Filters can be taken off in several ways, folders in one. */
   parentCount(key: UrlKey): number;
-  /** Whether the server has shown that it stores this template's pages, by refusing an invented one. */
-  isStored(id: UrlId): boolean;
   /** Whether the walk first came to some real page through this one. */
   leadsOn(id: UrlId): boolean;
 }

@@ -45,7 +45,7 @@ function mayBeView({ id, key, borrowed }: Page, original: UrlId, site: SiteEvide
     (stemOf(key) === stemOf(other) || (isSameTitle && isNamed && borrowed >= BORROWED_WORDS))
   )
     return true;
-  if (extra === 0 && site.haveSameTemplate(id, original)) return false;
+  if (extra === 0 && site.templates.areSame(id, original)) return false;
   return (isNamed && extra >= 0) || (isSameTitle && !isPlain(key) && (extra >= 0 || borrowed > 0));
 }
 

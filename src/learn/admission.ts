@@ -1,0 +1,96 @@
+import { NONE, type UrlId } from '../store/fetch-record.js';
+import type { UrlKey } from '../url/key.js';
+import { nameAndValue, parametersOf } from '../url/parameters.js';
+import type { Account } from './budget.js';
+import type { Knowledge } from './knowledge.js';
+import {
+  areNeighbours,
+  extendsUrl,
+  hashCount,
+  isDated,
+  isPlain,
+  namesSamePage,
+  sectionPattern,
+  turnsPage,
+} from './url-shape.js';
+
+/** A URL that this share of the real pages link to is always fetched. */
+export const MENU_SHARE = 1 / 8;
+/** A template that a real page links to gets this many tries, whatever its script and parameters have brought. */
+const FIRST_TRIES = 2;
+/** After this many new pages in a row, a template with a hash is where the site keeps its items. */
+const PROVEN_STREAK = 4;
+/** A dated URL with more parameters is a tool's state and no calendar page. */
+const MAX_CALENDAR_PARAMETERS = 5;
+
+/** URLs that may only repeat other pages wait until those are known. */
+const DELAY = { none: 0, extension: 1, hashed: 2, adrift: 3 } as const;
+
+/** On what terms a URL enters the frontier. */
+export interface Terms {
+  /** They pay for the request, and each must have credit. With none it is free. */
+  accounts: Account[];
+  delay: number;
+  /** Whether its template alone answers for it. */
+  isTrial: boolean;
+}
+
+export const FREE: Terms = { accounts: [], delay: DELAY.none, isTrial: false };
+
+const namesOf = (key: string): string[] => parametersOf(key).map((parameter) => nameAndValue(parameter)[0]);
+
+export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
+  const { graph, classifier } = site;
+  const { roles } = classifier;
+  const [key, from] = [graph.key(id), graph.key(referrer)];
+  const { account, source } = site.templates.of(id);
+  const isVouchedFor = roles.vouches(referrer);
+  // What a dated file links to by path is a file too, and a person named a plain URL.
+  const isFile = isVouchedFor && !key.includes('?') && graph.modified(referrer) > 0;
+  const isNamed = isVouchedFor && isPlain(key) && !namesSamePage(key, from);
+  if (!isFile && extendsUrl(key, from)) classifier.addExtension(key);
+  if (source !== 'generated' && (isFile || isNamed || roles.isInMenu(id, MENU_SHARE))) return FREE;
+
+  let lastReal = referrer;
+  while (!roles.vouches(lastReal)) lastReal = graph.referrer(lastReal);
+  const delay = delayOf(id, referrer, lastReal, site);
+  // A calendar's days must not spend the credit that its months need.
+  if (isDated(key) && classifier.parentCount(key) < 2 && parametersOf(key).length <= MAX_CALENDAR_PARAMETERS)
+    return { accounts: [account], delay, isTrial: false };
+  return {
+    accounts: [account, ...sharedAccounts(id, referrer, lastReal, site)],
+    delay,
+    isTrial: isVouchedFor && account.fetched + account.pending < FIRST_TRIES,
+  };
+}
+
+const keyOf = (id: UrlId, { graph }: Knowledge): UrlKey | '' => (id === NONE ? '' : graph.key(id));
+
+function delayOf(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowledge): number {
+  const { graph, templates } = site;
+  const [key, from] = [graph.key(id), graph.key(referrer)];
+  if (lastReal !== referrer && (isDated(key) || (templates.areSame(id, referrer) && !turnsPage(key, from))))
+    return DELAY.adrift;
+  if (hashCount(key) > 0 && templates.of(id).account.streak < PROVEN_STREAK) return DELAY.hashed;
+  return extendsUrl(key, keyOf(lastReal, site)) && !turnsPage(key, from) ? DELAY.extension : DELAY.none;
+}
+
+/**
+ * Templates can multiply without end, so they share accounts: one for each parameter that the last real page lacked,
+ * one for their script, and one for all that lies behind the barren pages of that page's template.
+ */
+function sharedAccounts(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowledge): Account[] {
+  const { graph, budget, templates } = site;
+  const key = graph.key(id);
+  const hasQuery = key.includes('?');
+  const inherited = namesOf(keyOf(lastReal, site));
+  const added = new Set(namesOf(key).filter((name) => !inherited.includes(name)));
+  const accounts = [...added].map((name) => budget.account(`?${name}`, `*?${name}=*`));
+  const section = sectionPattern(hasQuery ? templates.of(id).account.pattern : key);
+  if (hasQuery || hashCount(key) > 0) accounts.push(budget.account(`in ${section}`, section));
+  if (lastReal !== referrer && (hasQuery || areNeighbours(key, graph.key(referrer)))) {
+    const origin = lastReal === NONE ? '/' : templates.of(lastReal).account.pattern;
+    accounts.push(budget.account(`behind ${origin}`, section));
+  }
+  return accounts;
+}

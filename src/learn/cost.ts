@@ -1,0 +1,48 @@
+import { isTemporary } from '../http/message.js';
+import { linkId, NONE, type UrlId } from '../store/fetch-record.js';
+import { COST } from './budget.js';
+import type { Knowledge } from './knowledge.js';
+import { hashCount } from './url-shape.js';
+
+/** What a request that brought no new page takes from its accounts. */
+export function costOf(id: UrlId, site: Knowledge): number {
+  const { graph } = site;
+  const key = graph.key(id);
+  switch (graph.kind(id)) {
+    case 'page':
+      return costOfPage(id, site);
+    case 'error':
+    case 'unanswered':
+      // Every dead link on a real page is a fault to report.
+      return site.classifier.roles.vouchers(id) > 0 ? COST.free : COST.doubtful;
+    case 'redirect':
+      return isTemporary(graph.status(id)) && graph.has(graph.target(id)) ? COST.copy : COST.doubtful;
+    default:
+      return key.includes('?') || hashCount(key) > 0 ? COST.copy : COST.doubtful;
+  }
+}
+
+/** An empty page may stand before real ones, so it costs little. A page that repeats known ones leads nowhere new. */
+function costOfPage(id: UrlId, site: Knowledge): number {
+  const { graph, policy, templates, noise } = site;
+  const { roles } = site.classifier;
+  const role = roles.of(id);
+  const isNoindex = graph.hasFlag(id, policy.noindex);
+  if (role === 'empty') return isNoindex ? COST.doubtful : COST.empty;
+  if (isNoindex && graph.key(id).includes('?')) return COST.copy;
+  if (role === 'list' || role === 'pagination') return roles.vouchers(id) > 0 ? COST.free : COST.empty;
+  if (role === 'missing') return COST.empty;
+  // Pages of one template that are all the same are its way of showing nothing.
+  const isBlank = role === 'thin' || (role === 'copy' && templates.areSame(id, roles.originals.get(id) ?? NONE));
+  if (isBlank && isNearDeadEnd(id, site)) return COST.free;
+  return isBlank && roles.itemsOf(id).size <= noise.links ? COST.empty : COST.copy;
+}
+
+/** Dead ends two clicks from a real page cannot prolong the crawl, and one in fifty may be the only way to a post. */
+function isNearDeadEnd(id: UrlId, { graph, classifier: { roles } }: Knowledge): boolean {
+  const referrer = graph.referrer(id);
+  if (referrer === NONE || roles.vouchers(referrer) === 0 || roles.vouchers(id) > 0) return false;
+  const leadsBack = (target: UrlId): boolean =>
+    target === referrer || graph.depth(target) === 0 || roles.isInMenu(target, 1 / 2);
+  return graph.links(id).every((link) => leadsBack(linkId(link)));
+}

@@ -1,0 +1,73 @@
+import { groupBy } from '../group.js';
+import { isTemporary } from '../http/message.js';
+import type { UrlId } from '../store/fetch-record.js';
+import { asKey, type UrlKey } from '../url/key.js';
+import { pathOf } from '../url/parameters.js';
+import type { Knowledge } from './knowledge.js';
+import { isLike, probeMissingPage } from './missing-pages.js';
+import { nonsense } from './templates.js';
+import { complexityOf } from './url-shape.js';
+
+/** A script's not-found page is looked for in this many templates. */
+const MAX_PROBES = 12;
+
+/** A URL's script, or else its first folder. */
+const sectionOf = (key: UrlKey): string => (key.includes('?') ? pathOf(key) : key.split('/', 3).slice(0, -1).join('/'));
+
+/** Learns what the site as a whole sends for a URL that cannot exist. */
+export async function probeSite({ policy, experiments, noise, classifier }: Knowledge): Promise<void> {
+  const missing = await probeMissingPage((variant) => asKey(policy.folder + nonsense(variant)), experiments, noise);
+  if (missing) classifier.missingPages.push(missing);
+}
+
+/**
+ * Where several URLs of one script end at the same page, an invented one shows whether that is its not-found page.
+ * Returns the titles of those that are.
+ */
+export async function probeScripts(site: Knowledge): Promise<number[]> {
+  const { graph, source, classifier, experiments, noise } = site;
+  const { patterns } = site.templates;
+  const pages = [...graph.where((id) => graph.kind(id) === 'page' && classifier.roles.of(id) !== 'missing')];
+  const probed = new Set<string>();
+  const titles: number[] = [];
+  for (const ids of groupsThatEndAlike(pages, site)) {
+    if (probed.size >= MAX_PROBES) break;
+    const id = ids.at(-1) as UrlId;
+    const [key, landing] = [graph.key(id), graph.landing(id).id];
+    const hasPlainerForm = ids.some((one) => complexityOf(graph.key(one)) + 1 < complexityOf(key));
+    if (probed.has(patterns.of(key)) || hasPlainerForm || patterns.invent(key, 0) === key) continue;
+    if (landing === id && !hasRealSiblings(id, pages, site)) continue;
+    probed.add(patterns.of(key));
+    const missing = await probeMissingPage((variant) => patterns.invent(key, variant), experiments, noise);
+    const record = missing && (await source.get(landing));
+    if (!missing || !record || !isLike(missing, record, noise)) continue;
+    classifier.missingPages.push(missing);
+    titles.push(classifier.titles.texts.at(landing));
+  }
+  return titles;
+}
+
+/** URLs of one section that show one title and nothing of their own, or redirect to it. The largest group is first. */
+function groupsThatEndAlike(pages: UrlId[], { graph, classifier: { roles, titles } }: Knowledge): UrlId[][] {
+  const titleOf = (id: UrlId): number => titles.texts.at(graph.landing(id).id);
+  const doubtful = new Set(pages.filter((id) => roles.of(id) !== 'content' && roles.vouchers(id) > 0).map(titleOf));
+  const linked = pages.filter((id) => doubtful.has(titleOf(id)) && graph.kind(graph.referrer(id)) !== 'redirect');
+  const redirects = graph.where((id) => isTemporary(graph.status(id)) && graph.kind(graph.landing(id).id) === 'page');
+  const copiesNoOtherPage = (ids: UrlId[], members = new Set(ids)): boolean =>
+    ids.every((id) => members.has(roles.originals.get(id) ?? id));
+  return [...groupBy([...linked, ...redirects], (id) => `${titleOf(id)} ${sectionOf(graph.key(id))}`).values()]
+    .filter((ids) => ids.length > 1 && copiesNoOtherPage(ids))
+    .sort((a, b) => b.length - a.length);
+}
+
+/** A script with no other pages only ignores what its URLs differ in. */
+function hasRealSiblings(id: UrlId, pages: UrlId[], { graph, templates, classifier }: Knowledge): boolean {
+  const [section, pattern] = [sectionOf(graph.key(id)), templates.patterns.of(graph.key(id))];
+  return pages.some(
+    (page) =>
+      classifier.roles.of(page) === 'content' &&
+      !classifier.titles.areSame(page, id) &&
+      sectionOf(graph.key(page)) === section &&
+      templates.patterns.of(graph.key(page)) === pattern,
+  );
+}
