@@ -122,6 +122,8 @@ export interface CopyGroup {
 export interface Summary {
   /** The URL on which the crawl started, after any move to its https or www. twin. */
   site: string;
+  /** The build folder that was read in place of a server, or null. */
+  folder: string | null;
   /** How many URLs were seen. */
   urls: number;
   verdicts: Record<Verdict, number>;

@@ -38,6 +38,7 @@ export function summarise(analysis: Analysis): Summary {
   const cutShort = cutShortOf(analysis);
   return {
     site: crawled.siteUrls.url(run.seeds[0]?.at(-1) ?? '/'),
+    folder: run.folder?.path ?? null,
     urls: graph.seen.length + timeline.vanished.length,
     verdicts,
     flagged,
@@ -48,7 +49,7 @@ export function summarise(analysis: Analysis): Summary {
     unfollowed: unfollowedOf(crawled),
     scriptOnly: graph.where((id) => isScriptOnly(crawled, id) && verdictTable.verdict(id) === 'listed').length,
     cutShort,
-    orphans: crawled.store.known().length > 0 ? { ...orphans, conclusive: cutShort === null } : null,
+    orphans: run.folder || crawled.store.known().length > 0 ? { ...orphans, conclusive: cutShort === null } : null,
     changes: run.hasBaseline ? changes : null,
     requests: run.requests,
     bytes: run.bytes,

@@ -1,15 +1,12 @@
-import { FLAG } from '../parse/facts.js';
 import { isReadable, type UrlId } from '../store/fetch-record.js';
 import { baseline } from '../store/history.js';
 import type { Crawled } from './crawled.js';
 import { type Edit, findEdits } from './edits.js';
 import type { Change, LastmodSource, Verdict } from './record.js';
+import { DEPLOY, StatedDates } from './stated-dates.js';
 import { isDead, type VerdictTable } from './verdict-table.js';
 
 const SOURCES: readonly (LastmodSource | null)[] = [null, 'header', 'page', 'observed'];
-
-/** A deploy gives at least this many unchanged pages new dates, within this many seconds. */
-const DEPLOY = { pages: 3, seconds: 600 };
 
 const isBroken = (verdict: string | null | undefined): boolean => verdict === 'broken' || verdict === 'soft-404';
 
@@ -50,7 +47,8 @@ export class Timeline {
     this.lastmod = new Uint32Array(graph.urlTable.size);
     this.#sources = new Uint8Array(graph.urlTable.size);
     const read = graph.where((id) => isReadable(graph.kind(id)));
-    for (const id of read) this.#date(id, graph.modified(id), graph.hasFlag(id, FLAG.datedByPage) ? 'page' : 'header');
+    const stated = new StatedDates(crawled);
+    for (const id of read) this.#date(id, ...stated.of(id));
     if (crawled.run.hasBaseline) this.#compare(crawled, verdictTable, findEdits(crawled, read.length));
   }
 
@@ -84,13 +82,15 @@ export class Timeline {
       if (readSince === null || !isReadable(graph.kind(id))) continue;
       const edit = edits.get(id);
       const isSeen = edit !== undefined && edit.evidence !== 'unknown';
-      const stated = graph.modified(id);
+      const recorded = earlierEdits + Number(isSeen);
+      if (recorded > 1) this.editIntervals.set(id, (crawled.run.crawledAt - readSince) / recorded);
+      // A page's own date replaces a header's that has turned out to be the build's.
+      if (crawled.run.lastmod || (!edit && source === 'header' && this.source(id) === 'page')) continue;
+      const stated = this.lastmod[id] as number;
       // A date that stood still while the content changed is not the page's date.
       const isBelieved = stated > (lastmod ?? 0) || (stated > 0 && stated !== lastmod && source !== 'observed');
       if (!edit) this.#date(id, lastmod ?? 0, source as LastmodSource | null);
       else if (isSeen && !isBelieved) this.#date(id, edit.seenAt, 'observed');
-      const recorded = earlierEdits + Number(isSeen);
-      if (recorded > 1) this.editIntervals.set(id, (crawled.run.crawledAt - readSince) / recorded);
     }
     for (const id of graph.seen) if (!compared[id]) note(id, null);
   }

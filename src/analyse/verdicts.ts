@@ -7,6 +7,7 @@ import { isReadable, NONE, type UrlId } from '../store/fetch-record.js';
 import { grouped } from '../words.js';
 import { Canonicals } from './canonical.js';
 import type { Crawled } from './crawled.js';
+import { FolderVerdicts } from './folder.js';
 import { excuseWrongGuesses, isScriptOnly, unfollowedOf } from './guessed.js';
 import { describeCut, learntVerdict } from './learnt.js';
 import { mergeSpellings } from './letter-case.js';
@@ -44,7 +45,8 @@ export function decideVerdicts(crawled: Crawled): VerdictTable {
     else if (walk.learner.classifier.roles.of(id) === 'missing') table.set(id, SOFT_404);
   }
   excuseWrongGuesses(crawled, table);
-  const pages = { canonicals: new Canonicals(crawled, table), nofollowOnly: findNofollowOnly(crawled), table };
+  const folder = crawled.run.folder && new FolderVerdicts(crawled, crawled.run.folder);
+  const pages = { canonicals: new Canonicals(crawled, table), nofollowOnly: findNofollowOnly(crawled), table, folder };
   for (const id of graph.seen) if (!table.verdict(id)) table.set(id, ofPage(crawled, pages, id));
   mergeSpellings(crawled, table);
   for (const id of graph.seen) finish(crawled, table, id);
@@ -89,10 +91,11 @@ interface PageEvidence {
   canonicals: Canonicals;
   nofollowOnly: Set<UrlId>;
   table: VerdictTable;
+  folder?: FolderVerdicts;
 }
 
 /** The order of the tests is their order of precedence. */
-function ofPage(crawled: Crawled, { canonicals, nofollowOnly, table }: PageEvidence, id: UrlId): Decision {
+function ofPage(crawled: Crawled, { canonicals, nofollowOnly, table, folder }: PageEvidence, id: UrlId): Decision {
   const { graph, policy } = crawled;
   const says = graph.hasFlag(id, FLAG.expiry)
     ? 'says noindex, or has an unavailable_after that has passed'
@@ -104,13 +107,19 @@ function ofPage(crawled: Crawled, { canonicals, nofollowOnly, table }: PageEvide
     return ['canonicalised', `it names ${crawled.url(graph.target(id))} as canonical`, canonical.original];
   if (canonical) table.warn(id, canonical.ignored);
   if (nofollowOnly.has(id)) return ['nofollow', 'it has a query, and only nofollow links lead to it'];
+  const byFile = folder?.of(id);
+  if (byFile) return byFile;
   const learnt = learntVerdict(crawled, table, id);
   // A page must not give way to one that is itself left out for its links.
-  if (learnt && !nofollowOnly.has(learnt[2] ?? NONE)) return learnt;
+  if (learnt && !nofollowOnly.has(learnt[2] ?? NONE) && !folder?.standsFor(id, learnt[2])) return learnt;
   const pattern = policy.omitting(graph.key(id));
   if (pattern !== undefined) return ['excluded', `it matches --omit ${pattern}`];
   if (!graph.isOrphan(id))
     return graph.kind(id) === 'page' ? LISTED_PAGE : ['listed', 'it is a document that answers 200'];
+  if (folder) {
+    table.warn(id, 'no click path from the start page leads to it');
+    return ['listed', 'it is in the folder'];
+  }
   const how = graph.referrer(id) === NONE ? 'it is known and alive' : 'it is alive and an orphan links to it';
   const doubt = unfollowedOf(crawled).length > 0 ? '; it is possibly reachable by a control that was not followed' : '';
   return [

@@ -1,5 +1,5 @@
 import { SeedResolver } from '../crawl/seed.js';
-import type { Settings, Start } from '../options/settings.js';
+import type { Settings } from '../options/settings.js';
 import { isWebUrl } from '../sitemap/loc.js';
 import { beginRun } from '../store/history.js';
 import { Store } from '../store/store.js';
@@ -8,6 +8,7 @@ import { counted } from '../words.js';
 import type { CrawlContext } from './context.js';
 import { type KnownList, keysIn, readAnnounced, readKnown } from './known.js';
 import { announceCrawlDelay, type Plan, planRun, policyOf, readRobotsFile, wantsExtras } from './plan.js';
+import type { Source } from './start.js';
 import type { StateFile } from './state-file.js';
 
 export async function seedResolver(
@@ -22,7 +23,7 @@ export async function seedResolver(
 
 /** Finds the site and reads the lists of known URLs. Nothing is stored yet. */
 async function prepare(
-  start: Start,
+  { start, others, folder }: Source,
   context: CrawlContext,
   settings: Settings,
 ): Promise<{ plan: Plan; lists: KnownList[] }> {
@@ -30,14 +31,17 @@ async function prepare(
   const resolver = await seedResolver(context, settings);
   const lists: KnownList[] = [];
   // Files come first, so that a bad one costs no request. A URL may need the credentials that finding the site allows.
-  for (const file of settings.known.filter((source) => !isWebUrl(source)))
-    lists.push(await readKnown(file, settings, scheduler));
-  const seed = await resolver.resolve(start.url, start.schemeTyped);
+  // So may an index that names the public host, since its sitemaps are fetched from the site instead.
+  const isEarly = (source: string): boolean => !isWebUrl(source) && settings.publicUrl === undefined;
+  for (const file of settings.known.filter(isEarly)) lists.push(await readKnown(file, settings, scheduler));
+  const seed = await resolver.resolve(start.url, start.schemeTyped, others);
   announceCrawlDelay(seed, settings);
-  for (const url of settings.known.filter(isWebUrl)) lists.push(await readKnown(url, settings, scheduler));
-  const plan = planRun(seed, context, settings);
+  const plan = planRun(seed, context, settings, folder);
+  const siteUrls = new SiteUrls(plan.run.names);
+  for (const source of settings.known.filter((source) => !isEarly(source)))
+    lists.push(await readKnown(source, settings, scheduler, siteUrls));
   if (settings.report.length || settings.listOrphans) {
-    const site = { siteUrls: new SiteUrls(plan.run.names), policy: policyOf(plan.run), scheduler };
+    const site = { siteUrls, policy: policyOf(plan.run), scheduler };
     lists.push(...(await readAnnounced(seed.robots.sitemaps, site, settings.onNotice)));
   }
   return { plan, lists };
@@ -46,12 +50,12 @@ async function prepare(
 /** Stores the start of a run, or takes up an unfinished one. */
 export async function begin(
   file: StateFile,
-  start: Start,
+  source: Source,
   context: CrawlContext,
   settings: Settings,
 ): Promise<{ store: Store; plan: Plan }> {
   context.thread.start();
-  const { plan, lists } = await prepare(start, context, settings);
+  const { plan, lists } = await prepare(source, context, settings);
   const siteUrls = new SiteUrls(plan.run.names);
   file.db.startLogging(!file.isScratch);
   // Beginning a run may renumber the stored URLs.

@@ -1,3 +1,4 @@
+import { FolderTransport } from '../crawl/folder/transport.js';
 import { HttpClient } from '../http/client.js';
 import type { Transport } from '../http/message.js';
 import { Scheduler } from '../http/scheduler.js';
@@ -19,17 +20,17 @@ export interface CrawlContext {
   close(): Promise<void>;
 }
 
-/** Pages are rendered only when the settings ask for it and `localise` is given. */
-export async function openContext(settings: Settings, login?: string, localise?: Localise): Promise<CrawlContext> {
+/** Pages are rendered only when the settings ask for it and `localise` is given. `files` stand in for the public site. */
+export async function openContext(settings: Settings, login?: string, localise?: Localise, files?: ReadonlyMap<string, string>): Promise<CrawlContext> {
   const startedAt = performance.now();
   const credentials = credentialsOf(settings, login);
   const thread = new ParserThread();
   const concurrency = settings.concurrency + (settings.render ? CONNECTIONS_FOR_SCRIPTS : 0);
   const client = new HttpClient({ ...settings, concurrency, credentials });
-  let transport: Transport = client;
+  let transport: Transport = files ? new FolderTransport(new URL(settings.publicUrl as string), files, client) : client;
   if (settings.render && localise) {
     const { Renderer } = await import('../render/renderer.js');
-    const renderer = new Renderer(client, settings, localise);
+    const renderer = new Renderer(transport, settings, localise);
     await renderer.start();
     transport = renderer;
   }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { analyse } from '../analyse/analyse.js';
 import { SitewalkError } from '../errors.js';
-import { type CrawlOptions, type Settings, type Start, settingsOf, startOf } from '../options/settings.js';
+import { type CrawlOptions, type Settings, settingsOf } from '../options/settings.js';
 import type { Localise } from '../render/resources.js';
 import { checkWritable } from '../sitemap/files.js';
 import { checkOutput } from '../sitemap/write/write.js';
@@ -13,6 +13,7 @@ import { reopen } from './offline.js';
 import { namesOf } from './plan.js';
 import { runCrawl } from './run-crawl.js';
 import { interruption, Site } from './site.js';
+import { type Source, settingsForFolder, sourceOf, type Target } from './start.js';
 import { StateFile } from './state-file.js';
 
 /** Catches what would otherwise fail only after the crawl. */
@@ -42,12 +43,14 @@ function goneCounter({ scheduler, client }: CrawlContext, origin: string): Count
   };
 }
 
-async function crawlOnline(file: StateFile, start: Start, settings: Settings): Promise<Site> {
+async function crawlOnline(file: StateFile, source: Source, given: Settings): Promise<Site> {
+  const { start, folder, files } = source;
+  const settings = folder ? settingsForFolder(given) : given;
   const localise: Localise = (url, origin) =>
-    new SiteUrls(namesOf([new URL(start.url.pathname, origin)], settings)).spelling(url);
-  const context = await openContext(settings, start.login, localise);
+    new SiteUrls(namesOf([[new URL(start.url.pathname, origin)]], settings)).spelling(url);
+  const context = await openContext(settings, start.login, localise, files);
   try {
-    const { store, plan } = await begin(file, start, context, settings);
+    const { store, plan } = await begin(file, source, context, settings);
     const crawled = await runCrawl(store, plan, context, settings);
     return new Site(file, analyse(crawled, settings), settings, goneCounter(context, plan.run.names.origin));
   } catch (cause) {
@@ -59,24 +62,25 @@ async function crawlOnline(file: StateFile, start: Start, settings: Settings): P
 }
 
 /**
- * Crawls a site. It rejects with a SitewalkError when the crawl cannot be made; broken pages are only data.
+ * Crawls a site from one URL or several, or reads it from a build folder, which needs `publicUrl`.
+ * It rejects with a SitewalkError when the crawl cannot be made; broken pages are only data.
  * @example
  * const site = await crawl('https://example.com', { concurrency: 4 });
  * await site.write({ output: 'public/sitemap.xml' });
  * site.close();
  */
-export async function crawl(url: string | URL | undefined, options: CrawlOptions = {}): Promise<Site> {
+export async function crawl(target: Target | undefined, options: CrawlOptions = {}): Promise<Site> {
   const settings = settingsOf(options);
-  if (url === undefined && !settings.offline)
+  const source = await sourceOf(target, settings);
+  if (!source && !settings.offline)
     throw new SitewalkError('usage', 'Name the site to crawl, such as https://example.com/.');
-  const start = url === undefined ? undefined : startOf(url);
   await checkFiles(settings, options.output !== undefined);
   const file = new StateFile(settings.state, settings.offline ? 'read' : 'create');
   let site: Site | undefined;
   try {
-    if (start) file.checkSite(start.url);
+    if (source) file.checkSite(source.start.url, settings.publicUrl);
     site =
-      start && !settings.offline ? await crawlOnline(file, start, settings) : await reopen(file, settings, options);
+      source && !settings.offline ? await crawlOnline(file, source, settings) : await reopen(file, settings, options);
     for (const path of settings.report) await site.report(path);
     return site;
   } catch (error) {

@@ -106,12 +106,14 @@ function describeRemnant(analysis: Analysis): string | undefined {
 }
 
 /** Why the result must not be written at all, if it must not. */
-export function objectionToWriting(analysis: Analysis, summary: Summary, force: boolean): string | undefined {
+export function objectionToWriting(analysis: Analysis, summary: Summary, { force, minUrls = 0 }: { force: boolean; minUrls?: number }): string | undefined {
   const listed = analysis.listed.length;
   const { stopped } = analysis.crawled.run;
   const [why] = summary.diagnoses;
   const reason = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
   if (listed === 0) return `Nothing can be listed, so no sitemap was written.\n${reason}`;
+  if (listed < minUrls)
+    return `No sitemap was written, because ${counted(listed, 'URL')} is fewer than --min-urls ${minUrls}.\n${reason}`;
   if (force) return undefined;
   if (stopped) return `No sitemap was written, because ${stopped.reason}; ${REMEDIES[stopped.by]}, ${orForce(listed)}.`;
   const remnant = describeRemnant(analysis);

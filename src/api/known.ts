@@ -4,6 +4,7 @@ import type { Scheduler } from '../http/scheduler.js';
 import { type Settings, startOf, withoutLogin } from '../options/settings.js';
 import type { Policy } from '../rules/policy.js';
 import { isWebUrl } from '../sitemap/loc.js';
+import type { Download } from '../sitemap/read/source.js';
 import type { UrlListOptions } from '../sitemap/read/url-list.js';
 import { isOnSite, type SiteUrls, type UrlKey } from '../url/key.js';
 import { counted } from '../words.js';
@@ -23,11 +24,21 @@ async function readList(source: string, options: UrlListOptions): Promise<KnownL
   return { source, urls };
 }
 
-/** Reads a list that the user named. Its own login, if it has one, goes to its own host and the site's do not. */
-export async function readKnown(source: string, settings: Settings, site: Scheduler): Promise<KnownList> {
+/** Fetches what a list names on the public host from the site that is crawled. */
+function stagingDownloader(site: Scheduler, siteUrls: SiteUrls | undefined): Download {
+  const download = downloader(site, (url) => !siteUrls?.isPublic(url));
+  return (url) => download(siteUrls?.isPublic(new URL(url)) ? siteUrls.url(siteUrls.ofText(url)) : url);
+}
+
+/**
+ * Reads a list that the user named. Its own login, if it has one, goes to its own host and the site's do not.
+ * The public host is requested only for a list that was named there.
+ */
+export async function readKnown(source: string, settings: Settings, site: Scheduler, siteUrls?: SiteUrls): Promise<KnownList> {
   const { onNotice: onProblem } = settings;
   const start = isWebUrl(source) ? startOf(source) : undefined;
-  if (!start?.login) return readList(source, { download: downloader(site), onProblem });
+  const isLive = start && siteUrls?.isPublic(start.url);
+  if (!start || !(start.login || isLive)) return readList(source, { download: stagingDownloader(site, siteUrls), onProblem });
   const context = await openContext({ ...settings, auth: undefined, header: [], cookie: [] }, start.login);
   context.client.trust(start.url.origin);
   return readList(withoutLogin(source), { download: downloader(context.scheduler), onProblem }).finally(context.close);

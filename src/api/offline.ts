@@ -7,6 +7,7 @@ import { Store } from '../store/store.js';
 import { readRobotsFile, scopeOf, wantsExtras } from './plan.js';
 import { walkRun } from './run-crawl.js';
 import { Site } from './site.js';
+import { settingsForFolder } from './start.js';
 import type { StateFile } from './state-file.js';
 
 /** An option that shapes how pages are read, and that the stored crawl did not have. */
@@ -35,10 +36,11 @@ export async function reopen(file: StateFile, settings: Settings, options: Crawl
     );
   if (settings.known.length)
     settings.onNotice?.('--offline reads no --known list; it uses the URLs that the stored crawl knew.');
-  const given = Object.entries(scopeOf(settings)).filter(([name]) => options[name as keyof CrawlOptions] !== undefined);
+  const given = Object.entries(scopeOf(stored.folder ? settingsForFolder(settings) : settings)).filter(([name]) => options[name as keyof CrawlOptions] !== undefined);
   const run: Run = {
     ...stored,
     names: { ...stored.names, publicUrl: settings.publicUrl ?? stored.names.publicUrl },
+    lastmod: settings.lastmod ?? stored.lastmod,
     scope: { ...stored.scope, ...Object.fromEntries(given) },
     robots: (await readRobotsFile(settings.robots)) ?? stored.robots,
     stopped:

@@ -8,9 +8,9 @@ import { robotsText } from '../robots/fetch.js';
 import { Robots } from '../robots/matcher.js';
 import { Policy } from '../rules/policy.js';
 import type { ScopeSettings } from '../rules/url-rule.js';
-import type { Run } from '../store/run.js';
+import type { BuildFolder, Run } from '../store/run.js';
 import { normaliseEscapes } from '../url/escapes.js';
-import { type SiteNames, SiteUrls } from '../url/key.js';
+import { commonFolder, type SiteNames, SiteUrls } from '../url/key.js';
 import { counted } from '../words.js';
 import type { CrawlContext } from './context.js';
 
@@ -32,18 +32,27 @@ export async function readRobotsFile(path: string | undefined): Promise<string |
   return robotsText(await readFile(path).catch((error) => Promise.reject(fileError('read', path, error))));
 }
 
-/** The site's names, given the URLs by which the start URL came to it. */
-export function namesOf(urls: readonly URL[], settings: Settings): SiteNames {
-  const { origin, pathname } = urls.at(-1) as URL;
-  const typed = (urls[0] as URL).pathname;
+/** The folder that bounds a start URL, given the URLs by which it came to its page. */
+function boundOf(urls: readonly URL[], publicUrl: string | undefined): string {
+  const [typed, landed] = [urls[0], urls.at(-1)].map((url) => normaliseEscapes((url as URL).pathname)) as [string, string];
+  const holdsStart = (folder: string): boolean => folder.endsWith('/') && `${landed}/`.startsWith(folder);
   // A typed folder that redirects out of itself bounds nothing.
-  const folder =
-    typed.endsWith('/') && `${normaliseEscapes(pathname)}/`.startsWith(normaliseEscapes(typed))
-      ? normaliseEscapes(typed)
-      : '/';
-  const formerOrigins = [...new Set(urls.map((url) => url.origin))].filter((other) => other !== origin);
+  const folder = holdsStart(typed) ? typed : '/';
+  // A site that is served under its public folder already must not get that folder twice.
+  const published = publicUrl === undefined ? '/' : normaliseEscapes(new URL(publicUrl).pathname);
+  return published.startsWith(folder) && holdsStart(published) ? published : folder;
+}
+
+/** The site's names, given the URLs by which each start URL came to it. */
+export function namesOf(starts: readonly (readonly URL[])[], settings: Settings): SiteNames {
+  const { alias: aliases, publicUrl } = settings;
+  const [first = []] = starts;
+  const { origin } = first.at(-1) as URL;
+  const bounds = [...new Set(starts.map((urls) => boundOf(urls, publicUrl)))];
+  const folders = bounds.length > 1 ? bounds : undefined;
+  const formerOrigins = [...new Set(first.map((url) => url.origin))].filter((other) => other !== origin);
   const parameters = { drop: settings.dropParam, keep: settings.keepParam };
-  return { origin, folder, formerOrigins, aliases: settings.alias, publicUrl: settings.publicUrl, parameters };
+  return { origin, folder: commonFolder(bounds), folders, formerOrigins, aliases, publicUrl, parameters };
 }
 
 export function announceCrawlDelay({ robots }: Seed, { ignore, onNotice }: Settings): void {
@@ -61,15 +70,16 @@ export function policyOf({ scope, robots, userAgent, hasCredentials, names, seed
 }
 
 /** Fixes the facts on which a run rests. */
-export function planRun(seed: Seed, { credentials }: CrawlContext, settings: Settings): Plan {
-  const { hops, last, gateCookies } = seed;
+export function planRun(seed: Seed, { credentials }: CrawlContext, settings: Settings, folder?: BuildFolder): Plan {
+  const { last, gateCookies } = seed;
+  const starts = [seed.hops, ...seed.others];
   const siteUrls = new SiteUrls(
     namesOf(
-      hops.map(({ url }) => url),
+      starts.map((hops) => hops.map(({ url }) => url)),
       settings,
     ),
   );
-  const onSite = hops.slice(hops.findLastIndex(({ url }) => url.origin !== last.url.origin) + 1);
+  const onSite = starts.map((hops) => hops.slice(hops.findLastIndex(({ url }) => url.origin !== last.url.origin) + 1));
 
   const { names } = siteUrls;
   const { linksIn, content, render, userAgent } = settings;
@@ -78,7 +88,9 @@ export function planRun(seed: Seed, { credentials }: CrawlContext, settings: Set
     names,
     reading: { linksIn, content, render },
     full: settings.state !== undefined || wantsExtras(settings),
-    seeds: [onSite.map(({ url }) => siteUrls.of(url))],
+    seeds: onSite.map((hops) => hops.map(({ url }) => siteUrls.of(url))),
+    folder,
+    lastmod: settings.lastmod,
     robots: seed.robotsText,
     userAgent,
     hasCredentials: Object.keys(credentials).length > 0,
@@ -91,7 +103,7 @@ export function planRun(seed: Seed, { credentials }: CrawlContext, settings: Set
     crawledAt: 0,
   };
   const preloaded = new Map(
-    onSite.flatMap(({ url, response }) => (response ? [[url.pathname + url.search, response] as const] : [])),
+    onSite.flat().flatMap(({ url, response }) => (response ? [[url.pathname + url.search, response] as const] : [])),
   );
   return { run, gateCookies, preloaded };
 }

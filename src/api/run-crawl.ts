@@ -1,5 +1,6 @@
 import { Crawled } from '../analyse/crawled.js';
 import { Fetcher } from '../crawl/fetcher.js';
+import { FolderPages } from '../crawl/folder/pages.js';
 import { LiveNetwork } from '../crawl/network.js';
 import { RecordBuilder } from '../crawl/record-builder.js';
 import { type Network, RecordSource } from '../crawl/record-source.js';
@@ -43,7 +44,10 @@ export async function walkRun(
   const source = new RecordSource(store, network?.(tokens), signal);
   const walk = new Walk({ urlTable, siteUrls: new SiteUrls(run.names), policy, source, tokens, followsLinks });
   onStart?.(walk);
-  await walk.run(seeds, store.known()).finally(() => source.close());
+  // Under `--max-depth`, a page that was not reached may only lie too deep.
+  const folder = run.folder && run.scope.maxDepth === undefined && new FolderPages(run.folder, run.names.folder);
+  const known = (): UrlId[] => [...(folder ? folder.unreached(walk) : []), ...store.known()];
+  await walk.run(seeds, known).finally(() => source.close());
   if (walk.isAtOwnLimit)
     run.stopped = { by: 'limit', reason: `the crawl reached its limit of ${grouped(MAX_PAGES)} URLs` };
   return new Crawled(store, run, policy, walk);

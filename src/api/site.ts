@@ -16,7 +16,7 @@ import type { StateFile } from './state-file.js';
 import { type Explanation, explain } from './why.js';
 
 // The rest of the output options affect what the crawl gathers, so they are given to it.
-const { publicUrl: _, images: __, videos: ___, hreflang: ____, ...WRITE_OPTIONS } = OPTION_GROUPS.Output;
+const { publicUrl, lastmod, images, videos, hreflang, ...WRITE_OPTIONS } = OPTION_GROUPS.Output;
 
 export type SiteWriteOptions = Given<typeof WRITE_OPTIONS>;
 
@@ -98,7 +98,7 @@ export class Site {
   }
 
   async #publish(settings: Settings): Promise<SiteWriteResult> {
-    this.#heed(objectionToWriting(this.#analysis, this.summary, settings.force));
+    this.#heed(objectionToWriting(this.#analysis, this.summary, settings));
     const { output, maxEntries, maxBytes, splitBy, signal, updateRobots } = settings;
     const baseUrl = settings.baseUrl ?? this.#commonFolder();
     const options = { output, maxEntries, maxBytes, splitBy, baseUrl, signal };

@@ -29,10 +29,11 @@ export class StateFile {
     if (access === 'create') claimScratch(file);
   }
 
-  /** Notes which site is crawled, and refuses a file that holds another site's crawl. */
-  checkSite(url: URL): void {
+  /** Notes which site is crawled, and refuses a file that holds another site's crawl. A public address names a site too. */
+  checkSite(url: URL, publicUrl?: string): void {
     this.#site = url.href;
     const names = readRun(this.db)?.names;
+    if (publicUrl !== undefined && publicUrl === names?.publicUrl) return;
     if (!names || [names.origin, ...names.formerOrigins].some((origin) => areTwins(url, new URL(origin)))) return;
     throw new SitewalkError(
       'state',

@@ -57,9 +57,8 @@ function describeCoverage({ scriptOnly, unfollowed }: Summary): string[] {
 /** What the crawl found. A cause that `refusal` tells is not told twice. */
 export function describeCrawl(summary: Summary, refusal = ''): string[] {
   const { site, verdicts, flagged, orphans, changes, diagnoses, requests, bytes, seconds } = summary;
-  const cost = requests
-    ? `${counted(requests, 'request')}, ${sizeOf(bytes)}, ${timeOf(seconds)}`
-    : `as crawled at ${summary.crawledAt}`;
+  const work = summary.folder === null ? `${counted(requests, 'request')}, ${sizeOf(bytes)}` : `read from ${summary.folder}`;
+  const cost = seconds ? `${work}, ${timeOf(seconds)}` : `as crawled at ${summary.crawledAt}`;
   const others = Object.entries(verdicts)
     .filter(([verdict, count]) => count > 0 && verdict !== 'listed')
     .sort(([, a], [, b]) => b - a);

@@ -33,6 +33,7 @@ export function plainRecord(kind: Kind, response: HttpResponse, detail?: string)
     flags: 0,
     target: undefined,
     modified: undefined,
+    pageDate: undefined,
     fetchedAt: Math.floor(response.sentAt / 1000),
     title: undefined,
     etag: undefined,
@@ -158,7 +159,9 @@ function addDates(
 ): void {
   const stated = parseHttpDate(header(response.headers, 'last-modified'));
   const fromHeader = stated !== undefined && isCredible(stated);
-  const date = fromHeader ? stated : facts.dates.find(isCredible);
+  const own = facts.dates.find(isCredible);
+  if (own !== undefined) record.pageDate = Math.floor(own / 1000);
+  const date = fromHeader ? stated : own;
   if (date !== undefined) record.modified = Math.floor(date / 1000);
   if (date !== undefined && !fromHeader) record.flags |= FLAG.datedByPage;
   // After a 304 the page would not be read again to see that its time has run out.

@@ -9,7 +9,7 @@ import type { Markup } from '../parse/html/markup.js';
 import { fetchRobots } from '../robots/fetch.js';
 import { Robots } from '../robots/matcher.js';
 import type { Ignorable } from '../rules/url-rule.js';
-import { areTwins, isWeb } from '../url/key.js';
+import { areTwins, isLoopback, isWeb } from '../url/key.js';
 import { markupOf, signalsOf } from './parser-input.js';
 
 export interface SeedSettings {
@@ -33,6 +33,8 @@ export interface Hop {
 export interface Seed {
   hops: Hop[];
   last: Hop;
+  /** The same for each further start URL. */
+  others: Hop[][];
   robotsText: string;
   robots: Robots;
   /** The cookies of a gate that sent the start URL back to itself. Otherwise empty. */
@@ -59,7 +61,7 @@ export function redirectOf({ url, response, markup }: Hop): URL | null {
   return target?.href.split('#')[0] === url.href.split('#')[0] ? null : target;
 }
 
-function canonicalOf({ url, response, markup }: Hop): URL | null {
+export function canonicalOf({ url, response, markup }: Hop): URL | null {
   const inHeader = parseLinkHeader((response && signalsOf(response.headers)?.link) ?? []).find(({ rels }) =>
     rels.includes('canonical'),
   );
@@ -83,16 +85,20 @@ export class SeedResolver {
   }
 
   /** `schemeTyped` is false when https is only assumed. */
-  async resolve(start: URL, schemeTyped: boolean): Promise<Seed> {
+  async resolve(start: URL, schemeTyped: boolean, otherStarts: readonly URL[] = []): Promise<Seed> {
     const mayBePlain = !schemeTyped && Object.keys(this.#settings.credentials).length === 0;
     const hops = await this.#follow(mayBePlain ? await this.#chooseScheme(start) : start);
     const moved = await this.#followCanonical(hops.at(-1) as Hop);
     hops.push(...moved);
     const last = hops.at(-1) as Hop;
     const isGated = new Set(hops.map(({ url }) => url.href)).size < hops.length;
+    const others: Hop[][] = [];
+    for (const { pathname, search } of otherStarts)
+      others.push(await this.#follow(new URL(last.url.origin + pathname + search), { mayMove: false }));
     return {
       hops,
       last,
+      others,
       gateCookies: isGated ? this.#cookies : new Cookies(),
       ...(await this.#rulesOf(last.url.origin)),
     };
@@ -101,7 +107,7 @@ export class SeedResolver {
   /** Takes a URL's origin as the site, wherever the URL leads. */
   async stay(url: URL): Promise<Seed> {
     const last = await this.#visit(url);
-    return { hops: [last], last, gateCookies: new Cookies(), ...(await this.#rulesOf(url.origin)) };
+    return { hops: [last], last, others: [], gateCookies: new Cookies(), ...(await this.#rulesOf(url.origin)) };
   }
 
   /** Admits an origin as the site, and reads its robots.txt. */
@@ -132,13 +138,13 @@ export class SeedResolver {
     return secure;
   }
 
-  async #follow(start: URL): Promise<Hop[]> {
+  async #follow(start: URL, { mayMove = true } = {}): Promise<Hop[]> {
     const hops: Hop[] = [];
     for (let url: URL | null = start; url && hops.length <= MAX_REDIRECTS; ) {
       const hop = await this.#visit(url);
       hops.push(hop);
       const next = redirectOf(hop);
-      url = next && (next.origin === url.origin || (isMove(url, next) && !this.#isPublic(next))) ? next : null;
+      url = next && (next.origin === url.origin || (mayMove && isMove(url, next) && !this.#isPublic(next))) ? next : null;
     }
     return hops;
   }
@@ -147,6 +153,8 @@ export class SeedResolver {
   async #followCanonical(hop: Hop): Promise<Hop[]> {
     const canonical = canonicalOf(hop);
     if (!canonical || !isMove(hop.url, canonical) || this.#isPublic(canonical)) return [];
+    // A development server's name for itself is no better than the one that was typed.
+    if (isLoopback(canonical.hostname) && canonical.hostname !== hop.url.hostname) return [];
     if (hop.url.protocol === 'https:' && canonical.protocol === 'http:') return [];
     try {
       const hops = await this.#follow(new URL(canonical.origin + hop.url.pathname + hop.url.search));

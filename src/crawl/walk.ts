@@ -99,7 +99,7 @@ export class Walk {
   }
 
   /** Walks from the start URLs, and then from the known URLs that no link reached. */
-  async run(seeds: readonly UrlId[], known: readonly UrlId[]): Promise<void> {
+  async run(seeds: readonly UrlId[], known: () => readonly UrlId[]): Promise<void> {
     const { source, tokens } = this.#parts;
     source.runAhead({ next: () => this.#nextAhead(), room: () => this.#room() });
     for (const id of seeds) this.#reach(id, NONE, 0, 0);
@@ -107,7 +107,7 @@ export class Walk {
     this.#isGuessing = true;
     await this.#guess();
     this.#isGuessing = false;
-    for (const id of known) this.#reachUnlinked(tokens.without(id), NONE, ORPHAN_DEPTH, 0);
+    for (const id of known()) this.#reachUnlinked(tokens.without(id), NONE, ORPHAN_DEPTH, 0);
     await this.#drain();
     await this.#guess();
     this.guesses.finish();

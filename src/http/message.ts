@@ -32,6 +32,8 @@ export interface HttpResponse {
   sentAt: number;
   /** Whether the server is on a loopback or private network. */
   isPrivate?: boolean;
+  /** Whether a build folder answered, so that no request was made. */
+  isFromDisk?: boolean;
 }
 
 export interface HttpRequest {

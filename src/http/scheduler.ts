@@ -137,7 +137,7 @@ export class Scheduler {
     // The time of a rendered page is mostly the browser's.
     ended(request.read === 'pages' && (response.status === 200 || response.status === 304) && !this.#settings.render);
     this.#signal.throwIfAborted();
-    this.requests++;
+    if (!response.isFromDisk) this.requests++;
     this.bytes += response.bytes;
     this.#settings.onRequest?.({
       url: request.origin + request.path,

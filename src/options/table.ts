@@ -33,7 +33,7 @@ export const OPTION_GROUPS = {
       short: 'o',
       argument: 'FILE',
       default: DEFAULT_OUTPUT,
-      help: 'where to write; .txt and .gz select the format, - is stdout',
+      help: 'where to write; .txt, .html and .gz select the format, - is stdout',
     },
     maxEntries: {
       kind: wholeNumber(1, MAX_FILE_ENTRIES),
@@ -58,6 +58,11 @@ export const OPTION_GROUPS = {
       argument: 'URL',
       help: 'the folder that will serve the sitemap files, if not the site’s own',
     },
+    lastmod: {
+      kind: oneOf(['header', 'page', 'none']),
+      argument: 'header|page|none',
+      help: 'take dates only from Last-Modified or file times, only from the markup, or not at all',
+    },
     changefreq: list(
       several(override(oneOf([...CHANGEFREQS, 'auto']))),
       '[PATTERN=]VALUE',
@@ -72,6 +77,7 @@ export const OPTION_GROUPS = {
     videos: off('list each page’s fully described videos'),
     hreflang: off('list each page’s mutual language versions'),
     updateRobots: { kind: file, argument: 'FILE', help: 'add or correct the Sitemap: line in this robots.txt' },
+    minUrls: { kind: wholeNumber(1), argument: 'N', help: 'refuse to write a sitemap with fewer URLs' },
     force: off('write even a sitemap that is much worse than the one there'),
   },
   Scope: {

@@ -44,6 +44,13 @@ export class PageLinks {
     return key === undefined || isMalformed(key) ? undefined : key;
   }
 
+  /** The same for an image or a video. */
+  media(href: string | undefined): UrlKey | undefined {
+    if (href === undefined) return undefined;
+    const plain = this.#folder === undefined ? undefined : this.#resolver.plain(href, this.#folder);
+    return plain ?? this.#resolver.media(href.replace(/#.*/s, ''), this.base);
+  }
+
   #resolve(href: string): UrlKey | undefined {
     if (href === '' && this.#folder !== undefined) return this.base.key;
     const plain = this.#folder === undefined ? undefined : this.#resolver.plain(href, this.#folder);

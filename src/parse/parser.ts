@@ -210,12 +210,12 @@ function extrasOf(
   { markup, links }: PageInProgress,
   alternates: NonNullable<Extras['alternates']>,
 ): Extras | undefined {
-  const images = [...new Set(markup.images.flatMap((src) => links.key(src) ?? []))];
+  const images = [...new Set(markup.images.flatMap((src) => links.media(src) ?? []))];
   const videos = videosOf(markup).map((video) => ({
     ...video,
-    thumbnailUrl: links.key(video.thumbnailUrl),
-    contentUrl: links.key(video.contentUrl),
-    playerUrl: links.key(video.playerUrl),
+    thumbnailUrl: links.media(video.thumbnailUrl),
+    contentUrl: links.media(video.contentUrl),
+    playerUrl: links.media(video.playerUrl),
   }));
   const present = Object.entries({ alternates, images, videos }).filter(([, list]) => list.length);
   return present.length ? Object.fromEntries(present) : undefined;

@@ -41,6 +41,8 @@ export interface RuleContext {
   origin: string;
   /** The typed folder, or `/`. */
   folder: string;
+  /** The typed folders, where there are several. */
+  folders?: readonly string[];
 }
 
 /** A reason not to request a URL that can be read from the URL alone. */

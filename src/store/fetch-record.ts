@@ -34,7 +34,10 @@ export interface FetchRecord {
   flags: number;
   /** Where a redirect leads, or a page's canonical. */
   target: UrlId | undefined;
+  /** Last-Modified, or else the date in its markup. */
   modified: number | undefined;
+  /** The date in its markup. */
+  pageDate: number | undefined;
   fetchedAt: number;
   title: string | undefined;
   etag: string | undefined;

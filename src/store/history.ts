@@ -55,6 +55,11 @@ const ASK_AGAIN = `DELETE FROM visits WHERE visited_at < ? OR id IN (SELECT id F
 const sameData = (a: unknown, b: unknown): boolean =>
   isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
 
+/** What a run's facts depend on. A site that has a public address is the same on any staging host or port. */
+function viewOf({ names, reading }: Run): object {
+  return [names.publicUrl ? { ...names, origin: '', formerOrigins: [] } : names, reading];
+}
+
 /**
  * Readies the file for `next`: it goes on with an unfinished run, or else starts a new one on top of the last.
  * Fills in what `next` inherits, and returns how many answers it takes over. Nothing is committed here.
@@ -63,11 +68,12 @@ export function beginRun(db: Database, next: Run, needsFull: boolean): number {
   migrate(db);
   const last = readRun(db);
   if (!last) return 0;
-  const readsAlike =
-    sameData([last.names, last.reading], [next.names, next.reading]) && (last.hasCredentials || !next.hasCredentials);
+  const readsAlike = sameData(viewOf(last), viewOf(next)) && (last.hasCredentials || !next.hasCredentials);
   next.counters = last.counters;
   next.hasBaseline = last.hasBaseline || last.stage === 'finished';
-  if ((last.stage === 'open' || last.stage === 'crawled') && readsAlike && (last.full || !needsFull)) {
+  // A folder may have been built again, and costs little to read.
+  const isUnfinished = (last.stage === 'open' || last.stage === 'crawled') && !next.folder;
+  if (isUnfinished && readsAlike && (last.full || !needsFull)) {
     next.full = last.full;
     next.hasCredentials = last.hasCredentials;
     db.run(ASK_AGAIN, [Math.floor(Date.now() / 1000) - MAX_ANSWER_AGE_SECONDS]);
@@ -77,6 +83,8 @@ export function beginRun(db: Database, next: Run, needsFull: boolean): number {
     db.exec(ADOPT_AS_BASELINE);
     prune(db);
   }
+  // Dates that were chosen in another way are no history to build on.
+  if (last.lastmod !== next.lastmod) db.exec('UPDATE baseline SET read_since = NULL');
   db.exec('DELETE FROM visits');
   if (!readsAlike || !last.full || last.hasCredentials !== next.hasCredentials)
     db.exec('UPDATE answers SET etag = NULL, last_modified = NULL');

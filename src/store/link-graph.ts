@@ -30,6 +30,7 @@ export class LinkGraph {
   readonly #outcomes = new Integers();
   readonly #flags = new Integers();
   readonly #dates = new Integers();
+  readonly #pageDates = new Integers();
   /** Each page's number of links and then its links. They lie in chunks, because growing one array would double it. */
   readonly #chunks: Int32Array[] = [];
   readonly #linkStarts = new Integers();
@@ -78,11 +79,12 @@ export class LinkGraph {
     return (this.#referrers.at(id) - 1) as UrlId;
   }
 
-  addRecord(id: UrlId, { kind, status, flags, target = NONE, modified = 0, notes, links }: FetchRecord): void {
+  addRecord(id: UrlId, { kind, status, flags, target = NONE, modified = 0, pageDate, notes, links }: FetchRecord): void {
     this.#outcomes.set(id, ((KINDS.indexOf(kind) + 1) << STATUS_BITS) | status);
     this.#flags.set(id, flags);
     this.#targets.set(id, target + 1);
     this.#dates.set(id, modified);
+    if (pageDate) this.#pageDates.set(id, pageDate);
     if (notes) this.notes.set(id, notes);
     if (links.length === 0) return;
     if (this.#chunkUsed + links.length >= 1 << CHUNK_BITS) {
@@ -118,6 +120,11 @@ export class LinkGraph {
   /** In seconds since the epoch, or 0. */
   modified(id: UrlId): number {
     return this.#dates.at(id) >>> 0;
+  }
+
+  /** The date in a page's markup, likewise. */
+  pageDate(id: UrlId): number {
+    return this.#pageDates.at(id) >>> 0;
   }
 
   links(id: UrlId): Int32Array {

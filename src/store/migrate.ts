@@ -1,3 +1,4 @@
+import { FLAG } from '../parse/facts.js';
 import type { Database } from './database.js';
 import { FORMAT_VERSION, TRIGGERS_AND_VIEWS } from './schema.js';
 
@@ -12,6 +13,8 @@ const FROM_1 = `
 ALTER TABLE answers RENAME COLUMN traits TO flags;
 ALTER TABLE answers RENAME COLUMN shapes TO blocks;
 ALTER TABLE answers DROP COLUMN fingerprint;
+ALTER TABLE answers ADD COLUMN page_date INTEGER;
+UPDATE answers SET page_date = modified WHERE flags & ${FLAG.datedByPage};
 ALTER TABLE answers ADD COLUMN leads TEXT;
 ALTER TABLE verdicts ADD COLUMN status INTEGER;
 ALTER TABLE verdicts ADD COLUMN reached_by TEXT;

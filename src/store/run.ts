@@ -14,6 +14,16 @@ export interface Stop {
   reason: string;
 }
 
+/** A site that was read from disk. */
+export interface BuildFolder {
+  /** As the user named it. */
+  path: string;
+  /** The names of its HTML files, such as `blog/index.html`. */
+  pages: string[];
+  /** Those of them that are this program's own output. */
+  outputs: string[];
+}
+
 /** The facts of a run as a whole. They hold no credentials. */
 export interface Run {
   /**
@@ -27,6 +37,9 @@ export interface Run {
   full: boolean;
   /** Each start URL, followed by the redirects from it to the page where the crawl began. */
   seeds: UrlKey[][];
+  folder?: BuildFolder;
+  /** The one source of dates, if the user chose one. */
+  lastmod?: 'header' | 'page' | 'none';
   robots: string;
   userAgent: string;
   /** Whether requests carried the user's cookie, password or headers, which makes the action rule stricter. */

@@ -19,6 +19,7 @@ CREATE TABLE answers (
   flags INTEGER NOT NULL,
   target INTEGER,
   modified INTEGER,
+  page_date INTEGER,
   fetched_at INTEGER NOT NULL,
   title TEXT,
   etag TEXT,

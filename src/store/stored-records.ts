@@ -10,7 +10,7 @@ type Row = [id: UrlId, facts: string, links: Buffer | null, blocks: Buffer | nul
 
 /** One JSON text crosses from libsql faster than ten columns do. */
 const SELECT = `SELECT id, json_array(EXISTS (SELECT 1 FROM visits WHERE visits.id = answers.id),
-  kind, status, flags, target, modified, fetched_at, etag, last_modified,
+  kind, status, flags, target, modified, page_date, fetched_at, etag, last_modified,
   json(notes), leads), links, blocks FROM answers`;
 
 export interface Stored {
@@ -21,7 +21,7 @@ export interface Stored {
 }
 
 function storedOf([, facts, links, blocks]: Row): Stored {
-  const [visited, kind, status, flags, target, modified, fetchedAt, etag, lastModified, notes, leads] =
+  const [visited, kind, status, flags, target, modified, pageDate, fetchedAt, etag, lastModified, notes, leads] =
     JSON.parse(facts);
   const record: FetchRecord = {
     kind: kind as Kind,
@@ -29,6 +29,7 @@ function storedOf([, facts, links, blocks]: Row): Stored {
     flags,
     target: target ?? undefined,
     modified: modified ?? undefined,
+    pageDate: pageDate ?? undefined,
     fetchedAt,
     title: undefined,
     etag: etag ?? undefined,

@@ -28,21 +28,40 @@ export function folderOf(key: string): string {
   return key.slice(0, key.lastIndexOf('/', mark < 0 ? key.length : mark) + 1);
 }
 
+/** The deepest folder that holds all of some paths. */
+export function commonFolder(paths: Iterable<string>): string {
+  let folder: string | undefined;
+  for (const path of paths) {
+    folder ??= folderOf(path);
+    while (folder.length > 1 && !path.startsWith(folder)) folder = folderOf(folder.slice(0, -1));
+  }
+  return folder ?? '/';
+}
+
 /** A copy that does not keep alive the page from which the text was sliced. */
 export const detached = (text: string): string => Buffer.from(text).toString();
 
-const withoutWww = (hostname: string): string => hostname.replace(/^www\.|\.$/g, '');
+/** Whether a host is this machine. A server that listens on every address may call itself 0.0.0.0. */
+export const isLoopback = (hostname: string): boolean =>
+  /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
 
-/** Whether two URLs differ in origin by no more than scheme and `www.`. */
+/** The usual names of this machine. Other loopback addresses may be other servers. */
+const LOCALHOST = /^(127\.0\.0\.1|0\.0\.0\.0|\[::1?\])$/;
+
+const siteName = (hostname: string): string => hostname.replace(/^www\.|\.$/g, '').replace(LOCALHOST, 'localhost');
+
+/** Whether two URLs differ in origin by no more than scheme, `www.` and which name of this machine they use. */
 export function areTwins(a: URL, b: URL): boolean {
-  return withoutWww(a.hostname) === withoutWww(b.hostname) && a.port === b.port;
+  return siteName(a.hostname) === siteName(b.hostname) && a.port === b.port;
 }
 
 /** Says which URLs are the site's. Plain data, so that it can be stored and sent to a thread. */
 export interface SiteNames {
   origin: string;
-  /** The typed folder, or `/`. */
+  /** The typed folder, or `/`. With several, the one that holds them all. */
   folder: string;
+  /** The typed folders, where there are several. */
+  folders?: readonly string[];
   /** The origins from which the start URL moved here. */
   formerOrigins: readonly string[];
   /** Origins that the user says mean this site. */
@@ -51,6 +70,8 @@ export interface SiteNames {
   publicUrl?: string;
   parameters: ParameterRules;
 }
+
+const SESSIONS = new ParameterFilter({ drop: [], keep: [] });
 
 /** Turns URLs into keys and back. */
 export class SiteUrls {
@@ -82,6 +103,17 @@ export class SiteUrls {
   spelling(url: URL): string | undefined {
     const target = this.#onSite(url);
     return target && this.#filter.anonymous(target);
+  }
+
+  /** The key of an image or a video. Its query may be signed, so it stays as it is spelt but for a session id. */
+  ofMedia(url: URL): UrlKey {
+    const target = this.#onSite(url);
+    return target === undefined ? this.of(url) : asKey(escapeIllegal(SESSIONS.anonymous(target)));
+  }
+
+  /** Whether a URL is on the host that the site will be published on, which a crawl must leave alone. */
+  isPublic(url: URL): boolean {
+    return this.#public !== undefined && url.origin !== this.names.origin && areTwins(url, this.#public);
   }
 
   url(key: string): string {

@@ -73,6 +73,13 @@ export class LinkResolver {
     return resolved;
   }
 
+  /** The address of an image or a video, if it is on the web. */
+  media(href: string, base: Base): UrlKey | undefined {
+    const written = NON_ASCII.test(href) && href.includes('?') ? withEncodedQuery(href, base.encoding()) : href;
+    const url = URL.parse(written, base.href ?? this.#siteUrls.url(base.key));
+    return url && isWeb(url) ? this.#siteUrls.ofMedia(url) : undefined;
+  }
+
   #relevantPart(href: string, key: UrlKey): string {
     if (/^(\/|https?:\/\/)/.test(href)) return '';
     return /^[\w.~%-]+(?![\w.~%:\s-])/.test(href) ? folderOf(key) : key;
