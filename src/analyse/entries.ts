@@ -1,3 +1,4 @@
+import type { Extras } from '../parse/facts.js';
 import type { PageVideo } from '../parse/metadata.js';
 import {
   type Changefreq,
@@ -9,11 +10,13 @@ import {
   type Video,
   videoProblem,
 } from '../sitemap/entry.js';
+import { OutputName } from '../sitemap/file-names.js';
 import type { UrlId } from '../store/fetch-record.js';
 import { MAX_URL_LENGTH } from '../url/escapes.js';
 import type { Glob } from '../url/glob.js';
 import type { SiteUrls } from '../url/key.js';
 import type { Analysis } from './analyse.js';
+import { PageMedia } from './media.js';
 import { isoTime } from './records.js';
 
 /** A value for the URLs that match, or for all when there is no pattern. */
@@ -23,6 +26,7 @@ export interface Override<Value> {
 }
 
 export interface EntrySettings {
+  output: string;
   changefreq: readonly Override<Changefreq | 'auto'>[];
   priority: readonly Override<number>[];
   images: boolean;
@@ -74,9 +78,7 @@ function videoOf(found: PageVideo, siteUrls: SiteUrls): Video {
   };
 }
 
-function addMedia(entry: SitemapEntry, { crawled }: Analysis, id: UrlId, settings: EntrySettings): void {
-  const { siteUrls } = crawled;
-  const extras = crawled.store.extras(id);
+function addMedia(entry: SitemapEntry, extras: Extras, siteUrls: SiteUrls, settings: EntrySettings): void {
   const images = settings.images ? extras.images?.map((image) => siteUrls.published(image)) : undefined;
   const videos = settings.videos ? extras.videos?.map((video) => videoOf(video, siteUrls)) : undefined;
   if (images)
@@ -88,6 +90,8 @@ function addMedia(entry: SitemapEntry, { crawled }: Analysis, id: UrlId, setting
 export function* entriesOf(analysis: Analysis, settings: EntrySettings): Generator<SitemapEntry> {
   const { crawled, graph, timeline, listed, alternates } = analysis;
   const published = (id: UrlId): string => crawled.siteUrls.published(crawled.spelling(id));
+  const media = settings.images || settings.videos ? new PageMedia(analysis) : undefined;
+  const hasTitles = new OutputName(settings.output).isHtml;
   for (const id of listed) {
     const key = graph.key(id);
     const entry: SitemapEntry = { url: published(id) };
@@ -98,7 +102,8 @@ export function* entriesOf(analysis: Analysis, settings: EntrySettings): Generat
     if (changefreq) entry.changefreq = changefreq;
     entry.priority =
       chosen(settings.priority, key) ?? (graph.isOrphan(id) ? LEAST_PRIORITY : priorityAt(graph.depth(id)));
-    if (settings.images || settings.videos) addMedia(entry, analysis, id, settings);
+    if (media) addMedia(entry, media.of(id), crawled.siteUrls, settings);
+    if (hasTitles) entry.title = crawled.store.title(id);
     const versions = alternates.get(id);
     if (versions)
       entry.alternates = versions.map((version) => ({ hreflang: version.hreflang, url: published(version.id) }));

@@ -21,7 +21,12 @@ export interface CrawlContext {
 }
 
 /** Pages are rendered only when the settings ask for it and `localise` is given. `files` stand in for the public site. */
-export async function openContext(settings: Settings, login?: string, localise?: Localise, files?: ReadonlyMap<string, string>): Promise<CrawlContext> {
+export async function openContext(
+  settings: Settings,
+  login?: string,
+  localise?: Localise,
+  files?: ReadonlyMap<string, string>,
+): Promise<CrawlContext> {
   const startedAt = performance.now();
   const credentials = credentialsOf(settings, login);
   const thread = new ParserThread();

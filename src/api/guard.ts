@@ -106,7 +106,11 @@ function describeRemnant(analysis: Analysis): string | undefined {
 }
 
 /** Why the result must not be written at all, if it must not. */
-export function objectionToWriting(analysis: Analysis, summary: Summary, { force, minUrls = 0 }: { force: boolean; minUrls?: number }): string | undefined {
+export function objectionToWriting(
+  analysis: Analysis,
+  summary: Summary,
+  { force, minUrls = 0 }: { force: boolean; minUrls?: number },
+): string | undefined {
   const listed = analysis.listed.length;
   const { stopped } = analysis.crawled.run;
   const [why] = summary.diagnoses;

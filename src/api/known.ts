@@ -34,11 +34,17 @@ function stagingDownloader(site: Scheduler, siteUrls: SiteUrls | undefined): Dow
  * Reads a list that the user named. Its own login, if it has one, goes to its own host and the site's do not.
  * The public host is requested only for a list that was named there.
  */
-export async function readKnown(source: string, settings: Settings, site: Scheduler, siteUrls?: SiteUrls): Promise<KnownList> {
+export async function readKnown(
+  source: string,
+  settings: Settings,
+  site: Scheduler,
+  siteUrls?: SiteUrls,
+): Promise<KnownList> {
   const { onNotice: onProblem } = settings;
   const start = isWebUrl(source) ? startOf(source) : undefined;
   const isLive = start && siteUrls?.isPublic(start.url);
-  if (!start || !(start.login || isLive)) return readList(source, { download: stagingDownloader(site, siteUrls), onProblem });
+  if (!start || !(start.login || isLive))
+    return readList(source, { download: stagingDownloader(site, siteUrls), onProblem });
   const context = await openContext({ ...settings, auth: undefined, header: [], cookie: [] }, start.login);
   context.client.trust(start.url.origin);
   return readList(withoutLogin(source), { download: downloader(context.scheduler), onProblem }).finally(context.close);

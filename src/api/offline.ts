@@ -36,7 +36,9 @@ export async function reopen(file: StateFile, settings: Settings, options: Crawl
     );
   if (settings.known.length)
     settings.onNotice?.('--offline reads no --known list; it uses the URLs that the stored crawl knew.');
-  const given = Object.entries(scopeOf(stored.folder ? settingsForFolder(settings) : settings)).filter(([name]) => options[name as keyof CrawlOptions] !== undefined);
+  const given = Object.entries(scopeOf(stored.folder ? settingsForFolder(settings) : settings)).filter(
+    ([name]) => options[name as keyof CrawlOptions] !== undefined,
+  );
   const run: Run = {
     ...stored,
     names: { ...stored.names, publicUrl: settings.publicUrl ?? stored.names.publicUrl },

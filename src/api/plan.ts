@@ -34,7 +34,10 @@ export async function readRobotsFile(path: string | undefined): Promise<string |
 
 /** The folder that bounds a start URL, given the URLs by which it came to its page. */
 function boundOf(urls: readonly URL[], publicUrl: string | undefined): string {
-  const [typed, landed] = [urls[0], urls.at(-1)].map((url) => normaliseEscapes((url as URL).pathname)) as [string, string];
+  const [typed, landed] = [urls[0], urls.at(-1)].map((url) => normaliseEscapes((url as URL).pathname)) as [
+    string,
+    string,
+  ];
   const holdsStart = (folder: string): boolean => folder.endsWith('/') && `${landed}/`.startsWith(folder);
   // A typed folder that redirects out of itself bounds nothing.
   const folder = holdsStart(typed) ? typed : '/';

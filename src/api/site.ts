@@ -1,3 +1,4 @@
+import { devNull } from 'node:os';
 import type { Analysis } from '../analyse/analyse.js';
 import { entriesOf } from '../analyse/entries.js';
 import type { Summary, UrlRecord } from '../analyse/record.js';
@@ -11,6 +12,7 @@ import { type WriteResult, writeApproved } from '../sitemap/write/write.js';
 import { NONE } from '../store/fetch-record.js';
 import type { Run } from '../store/run.js';
 import { joinedRows, saveVerdicts } from '../store/verdicts.js';
+import { isLoopback } from '../url/key.js';
 import { type CountGone, objectionToReplacing, objectionToWriting } from './guard.js';
 import type { StateFile } from './state-file.js';
 import { type Explanation, explain } from './why.js';
@@ -106,11 +108,16 @@ export class Site {
       if (!settings.force)
         this.#heed(await objectionToReplacing(this.#analysis, { output, countGone: this.#countGone }));
     });
+    const { host, hostname } = new URL(this.#analysis.crawled.siteUrls.published('/'));
+    if (isLoopback(hostname) && settings.publicUrl === undefined && output !== devNull)
+      result.warnings.push(
+        `The URLs are on ${host}, which only this machine can reach; you probably want --public-url.`,
+      );
     if (updateRobots === undefined) return result;
     if (result.url === null)
       return {
         ...result,
-        warnings: [...result.warnings, `${updateRobots} was not updated: there is no one file for it to name.`],
+        warnings: [...result.warnings, `${updateRobots} was not updated: there is no one sitemap for it to name.`],
       };
     const { updateRobotsFile } = await import('../sitemap/announce/robots-line.js');
     return { ...result, robots: await updateRobotsFile(updateRobots, result.url) };

@@ -50,10 +50,15 @@ async function folderSource(path: string, settings: Settings): Promise<Source> {
     throw new SitewalkError('usage', `"${withoutLogin(path)}" is not a web address or a folder; ${advice}.`);
   }
   if (publicUrl === undefined)
-    throw new SitewalkError('usage', `${path} is a folder; say where it will be served, with --public-url example.com.`);
+    throw new SitewalkError(
+      'usage',
+      `${path} is a folder; say where it will be served, with --public-url example.com.`,
+    );
   const files = listFiles(path, onNotice);
   const pages = [...files.keys()].filter(isPageFile).sort();
-  const [nearest] = pages.filter((name) => INDEX_FILE.test(name)).sort((a, b) => a.split('/').length - b.split('/').length);
+  const [nearest] = pages
+    .filter((name) => INDEX_FILE.test(name))
+    .sort((a, b) => a.split('/').length - b.split('/').length);
   if (nearest === undefined || nearest.includes('/')) {
     const example = nearest ? `, such as ${join(path, nearest, '..')}` : '';
     const problem = `${path} holds no index.html; name the folder that the build writes${example}`;

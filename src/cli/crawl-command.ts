@@ -20,8 +20,8 @@ export interface Context {
 }
 
 /** The lines that say how to take up a run that did not finish. */
-export function resumeAdvice(url: string | undefined, flags: Flags, state: string): string[] {
-  const { line, hadSecrets } = commandLine(url, { ...flags, state }, TABLE);
+export function resumeAdvice(urls: string[], flags: Flags, state: string): string[] {
+  const { line, hadSecrets } = commandLine(urls, { ...flags, state }, TABLE);
   return [
     `The crawl is kept in ${state}. To resume it${hadSecrets ? ', add your credentials to this' : ''}:`,
     `  ${line}`,
@@ -40,7 +40,7 @@ function describeFailures(site: Site, failOn: Verdict[]): string[] {
 }
 
 export async function runCrawl(
-  url: string | undefined,
+  urls: string[],
   { config: configPath, ...flags }: Flags,
   { terminal, signal }: Context,
 ): Promise<number> {
@@ -52,7 +52,7 @@ export async function runCrawl(
   Object.assign(terminal, { quiet, verbose });
   const options = Object.fromEntries(Object.entries(given).filter(([name]) => name in OPTIONS));
   const hooks = terminal.hooks(signal);
-  const site = await crawl(url ?? (configUrl as string | undefined), { ...options, output, ...hooks });
+  const site = await crawl(urls.length ? urls : (configUrl as string[] | undefined), { ...options, output, ...hooks });
   const tell = (sitemap: SiteWriteResult | null, error?: Error): void => {
     if (json) terminal.json({ ...site.summary, sitemap, reports: report, error: error?.message ?? null });
     const reports = report.map((path) => `Wrote the report ${path}`);

@@ -38,7 +38,7 @@ const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word :
 
 /** The command that gave these flags, without its credentials. */
 export function commandLine(
-  url: string | undefined,
+  urls: readonly string[],
   flags: Flags,
   table: Table,
 ): { line: string; hadSecrets: boolean } {
@@ -48,7 +48,7 @@ export function commandLine(
     hadSecrets ||= safe !== value;
     return quoted(safe);
   };
-  const words = ['sitewalk', ...(url === undefined ? [] : [shown(url)])];
+  const words = ['sitewalk', ...urls.map(shown)];
   for (const [name, given] of Object.entries(flags)) {
     hadSecrets ||= table[name]?.secret === true;
     if (table[name]?.secret) continue;

@@ -2,8 +2,10 @@ import { CommanderError } from 'commander';
 import { SitewalkError } from '../errors.js';
 import { resumeAdvice } from './crawl-command.js';
 import { EXIT } from './exit.js';
-import { buildProgram } from './program.js';
+import { shortHelp } from './help.js';
+import { buildProgram, tableOf } from './program.js';
 import { Terminal } from './terminal.js';
+import { checkFirstWord, usageProblem } from './usage.js';
 
 /** The first signal stops the run in good order. A second one ends the process, as it usually would. */
 function watchSignals(): AbortSignal {
@@ -12,16 +14,6 @@ function watchSignals(): AbortSignal {
   // A closing terminal sends this one twice, through the shell and through the kernel.
   process.on('SIGHUP', () => controller.abort('SIGHUP'));
   return controller.signal;
-}
-
-/** commander's message as one sentence. What it quotes of the arguments could be a password. */
-function usageProblem({ message }: CommanderError): string {
-  const sentence = message
-    .replace(/^error: /, '')
-    .replace(/('--[^'=]*)=.*'|('-\w).+'(?=$|\n)/, "$1$2'")
-    .replace(/\. Expected.*/s, ' (quote a pattern, so that the shell leaves it whole)')
-    .replace(/\n\(Did you mean (.*)\?\)/, '; did you mean $1?');
-  return `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}${sentence.endsWith('?') ? '' : '; see sitewalk --help.'}`;
 }
 
 /** Runs the command, and returns its exit code. */
@@ -33,7 +25,11 @@ export async function main(args: string[]): Promise<number> {
     exitCode = code;
   });
   try {
-    if (args.length === 0) program.help({ error: true });
+    if (args.length === 0) {
+      terminal.warn(shortHelp(tableOf()).trimEnd().split('\n'));
+      return EXIT.usage;
+    }
+    checkFirstWord(args, program.commands.map((command) => command.name()));
     await program.parseAsync(args, { from: 'user' }).catch((error: unknown) => {
       // commander also ends --help and --version by throwing.
       if (!(error instanceof CommanderError) || error.exitCode !== 0) throw error;
@@ -42,14 +38,14 @@ export async function main(args: string[]): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) {
-      if (error.code !== 'commander.help') terminal.warn([`sitewalk: ${usageProblem(error)}`]);
+      if (error.code !== 'commander.help') terminal.warn([`sitewalk: ${usageProblem(error, tableOf(args[0]))}`]);
       return EXIT.usage;
     }
     if (!(error instanceof SitewalkError)) throw error;
     terminal.warn(`sitewalk: ${error.message}`.split('\n'));
     // After a refusal, whoever named the state file needs no reminder of it.
     const isNews = error.code !== 'refused' || error.state !== program.opts().state;
-    if (error.state && isNews) terminal.warn(resumeAdvice(program.args[0], program.opts(), error.state));
+    if (error.state && isNews) terminal.warn(resumeAdvice(program.args, program.opts(), error.state));
     if (error.code === 'interrupted' && signal.aborted) return EXIT[signal.reason as 'SIGHUP' | 'SIGINT' | 'SIGTERM'];
     return error.code === 'usage' ? EXIT.usage : EXIT.failed;
   }

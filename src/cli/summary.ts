@@ -1,6 +1,7 @@
 import { describeDiagnosis } from '../analyse/diagnose.js';
 import type { Summary } from '../analyse/record.js';
 import type { SiteWriteResult } from '../api/site.js';
+import { OutputName } from '../sitemap/file-names.js';
 import { counted, grouped } from '../words.js';
 
 const MAX_FILES_SHOWN = 5;
@@ -57,7 +58,8 @@ function describeCoverage({ scriptOnly, unfollowed }: Summary): string[] {
 /** What the crawl found. A cause that `refusal` tells is not told twice. */
 export function describeCrawl(summary: Summary, refusal = ''): string[] {
   const { site, verdicts, flagged, orphans, changes, diagnoses, requests, bytes, seconds } = summary;
-  const work = summary.folder === null ? `${counted(requests, 'request')}, ${sizeOf(bytes)}` : `read from ${summary.folder}`;
+  const work =
+    summary.folder === null ? `${counted(requests, 'request')}, ${sizeOf(bytes)}` : `read from ${summary.folder}`;
   const cost = seconds ? `${work}, ${timeOf(seconds)}` : `as crawled at ${summary.crawledAt}`;
   const others = Object.entries(verdicts)
     .filter(([verdict, count]) => count > 0 && verdict !== 'listed')
@@ -97,6 +99,10 @@ export function describeFiles(
   if (removed.length) lines.push(`Removed ${counted(removed.length, 'part')} of the previous sitemap`);
   lines.push(...warnings);
   if (robots) return [...lines, `${robotsFile} ${robots === 'unchanged' ? 'already has' : 'now has'} Sitemap: ${url}`];
-  const announced = url ? [url] : onDisk.length > 1 ? onDisk.map((file) => file.url) : [];
+  const announced = url
+    ? [url]
+    : onDisk.length > 1 && new OutputName(onDisk[0].path).isText
+      ? onDisk.map((file) => file.url)
+      : [];
   return announced.length ? [...lines, 'For robots.txt:', ...announced.map((one) => `Sitemap: ${one}`)] : lines;
 }

@@ -8,7 +8,10 @@ const DAY_MS = 86_400_000;
 const SLACK_MS = 1000;
 
 /** A test of whether a date could be the time of an edit, and not the server's clock, an epoch or the future. */
-export function credibleDates({ headers, sentAt, isFromDisk }: HttpResponse, receivedAt: number): (date: number) => boolean {
+export function credibleDates(
+  { headers, sentAt, isFromDisk }: HttpResponse,
+  receivedAt: number,
+): (date: number) => boolean {
   if (isFromDisk) return (date) => date >= EPOCHS_END && date < receivedAt + DAY_MS;
   const now = parseHttpDate(header(headers, 'date')) ?? receivedAt;
   const cachedAt = now - (Number(header(headers, 'age')) || 0) * 1000;

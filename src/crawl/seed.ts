@@ -144,7 +144,8 @@ export class SeedResolver {
       const hop = await this.#visit(url);
       hops.push(hop);
       const next = redirectOf(hop);
-      url = next && (next.origin === url.origin || (mayMove && isMove(url, next) && !this.#isPublic(next))) ? next : null;
+      url =
+        next && (next.origin === url.origin || (mayMove && isMove(url, next) && !this.#isPublic(next))) ? next : null;
     }
     return hops;
   }

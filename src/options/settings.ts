@@ -1,6 +1,6 @@
 import querystring from 'node:querystring';
-import { closest } from 'fastest-levenshtein';
 import { SitewalkError } from '../errors.js';
+import { suggest } from './suggest.js';
 import { type Given, OPTIONS, type Option, type Settled, type Table } from './table.js';
 import { typedUrl } from './values.js';
 
@@ -46,13 +46,16 @@ export function settle<Options extends Table>(
   const names = Object.keys(table);
   const unknown = Object.keys(given).find((name) => !names.includes(name));
   if (unknown !== undefined) {
-    throw new SitewalkError(
-      'usage',
-      `There is no option ${label(unknown)}; did you mean ${closest(unknown.replace(/^-+/, ''), names)}?`,
-    );
+    const [name, value] = suggest(unknown, table) ?? [];
+    const advice = name
+      ? `did you mean ${name}${value ? `: "${value}"` : ''}?`
+      : 'the options are the flags in camel case.';
+    throw new SitewalkError('usage', `There is no option ${label(unknown)}; ${advice}`);
   }
   const read = (name: string, { kind, secret, default: usual }: Option): unknown => {
     const value = (given as Record<string, unknown>)[name] ?? usual;
+    const objection = kind.objection?.(value);
+    if (objection) throw new SitewalkError('usage', `${label(name)} ${objection}.`);
     const settled = value === undefined ? undefined : kind.read(value);
     if (settled !== undefined || value === undefined) return settled;
     const wrong = [value].flat().find((item) => kind.read(item) === undefined) ?? value;

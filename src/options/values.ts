@@ -12,6 +12,9 @@ export interface Kind<In, Out> {
   read(value: unknown): Out | undefined;
   /** Completes "… must be". */
   expects: string;
+  /** Completes the option's name, for a value that needs more said than `expects` does. */
+  objection?(value: unknown): string | undefined;
+  choices?: readonly string[];
   repeats?: boolean;
   readonly input?: In;
 }
@@ -57,12 +60,19 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): Kind
 const HOUR_MS = 3_600_000;
 const BYTES = { '': 1, b: 1, k: 1e3, kb: 1e3, kib: 2 ** 10, m: 1e6, mb: 1e6, mib: 2 ** 20 };
 
-/** In milliseconds. */
-export const duration = measure(
+const anyDuration = measure(
   'a time up to an hour, such as 30s, 500ms or 2m (a bare number is seconds)',
   { '': 1000, ms: 1, s: 1000, m: 60_000, min: 60_000, h: HOUR_MS },
   (ms) => ms >= 1 && ms <= HOUR_MS,
 );
+/** In milliseconds. Most libraries take a number as that, so a large one is surely not meant as seconds. */
+export const duration: Kind<number | string, number> = {
+  ...anyDuration,
+  objection: (value) =>
+    typeof value === 'number' && value >= 1000 && Number.isFinite(value)
+      ? `is in seconds, so ${value} means ${Math.round(value / 60)} minutes; write "${value}ms" or ${value / 1000}`
+      : undefined,
+};
 const anySize = measure('a size such as 5MB, 50MiB or 500000', BYTES, (bytes) => bytes >= 1);
 export const size: Kind<number | string, number> = {
   ...anySize,
@@ -76,7 +86,11 @@ export const perSecond = measure(
 export const fraction = measure('a number from 0 to 1', { '': 1 }, (n) => n <= 1);
 
 export function oneOf<const Choice extends string>(choices: readonly Choice[]): Kind<Choice, Choice> {
-  return { expects: `one of ${choices.join(', ')}`, read: (value) => choices.find((choice) => choice === value) };
+  return {
+    expects: `one of ${choices.join(', ')}`,
+    choices,
+    read: (value) => choices.find((choice) => choice === value),
+  };
 }
 
 /** One value or several. Where `commas` is set, one text may hold several. */
@@ -85,6 +99,7 @@ export function several<In, Out>(kind: Kind<In, Out>, { commas = false } = {}): 
     commas && typeof value === 'string' ? value.split(',').map((part) => part.trim()) : [value];
   return {
     expects: kind.expects,
+    choices: kind.choices,
     repeats: true,
     read(value) {
       const items = [value].flat().flatMap(split).map(kind.read);

@@ -18,6 +18,8 @@ export interface SitemapEntry {
   /** `2024-05-01`, `2024-05-01T10:00:00Z` (or another zone), or a Date. */
   lastmod?: string | Date;
   changefreq?: Changefreq;
+  /** Only an `.html` site map shows it. */
+  title?: string;
   /** From 0 to 1. */
   priority?: number;
   /** Absolute URLs, on any host. */

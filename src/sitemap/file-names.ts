@@ -10,6 +10,9 @@ export class OutputName {
   readonly name: string;
   readonly isGzip: boolean;
   readonly isText: boolean;
+  readonly isHtml: boolean;
+  /** Whether the name promises a table or other data, which is no kind of sitemap. */
+  readonly isData: boolean;
   readonly #stem: string;
   readonly #extension: string;
 
@@ -19,6 +22,8 @@ export class OutputName {
     this.isGzip = /\.gz$/i.test(this.name);
     const plainName = this.isGzip ? this.name.slice(0, -'.gz'.length) : this.name;
     this.isText = /\.txt$/i.test(plainName);
+    this.isHtml = /\.html?$/i.test(plainName);
+    this.isData = /\.(csv|tsv|xlsx?|ods|jsonl?|ndjson|ya?ml|md|pdf|rss|atom|zip)$/i.test(plainName);
     this.#stem = basename(plainName, extname(plainName));
     this.#extension = this.name.slice(this.#stem.length);
   }

@@ -79,7 +79,10 @@ export class LinkGraph {
     return (this.#referrers.at(id) - 1) as UrlId;
   }
 
-  addRecord(id: UrlId, { kind, status, flags, target = NONE, modified = 0, pageDate, notes, links }: FetchRecord): void {
+  addRecord(
+    id: UrlId,
+    { kind, status, flags, target = NONE, modified = 0, pageDate, notes, links }: FetchRecord,
+  ): void {
     this.#outcomes.set(id, ((KINDS.indexOf(kind) + 1) << STATUS_BITS) | status);
     this.#flags.set(id, flags);
     this.#targets.set(id, target + 1);

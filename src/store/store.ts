@@ -85,6 +85,10 @@ export class Store {
     return packed ? [...unpackIntegers(packed)] : undefined;
   }
 
+  title(id: UrlId): string | undefined {
+    return this.db.row<[string | null]>('SELECT title FROM answers WHERE id = ?', [id])?.[0] ?? undefined;
+  }
+
   extras(id: UrlId): Extras {
     return JSON.parse(this.db.row<[string | null]>('SELECT extras FROM answers WHERE id = ?', [id])?.[0] ?? '{}');
   }

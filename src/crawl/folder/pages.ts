@@ -62,6 +62,8 @@ export class FolderPages {
     const isClean = { index: lead.index >= 0, other: lead.other > 0 };
     return this.#names
       .filter((name) => !reached.has(name) && !this.#ownFiles.has(name) && !/(^|\/)node_modules\//.test(name))
-      .map((name) => graph.urlTable.id(isClean[kindOf(name)] ? this.#layout.cleanKeyOf(name) : this.#layout.keyOf(name)));
+      .map((name) =>
+        graph.urlTable.id(isClean[kindOf(name)] ? this.#layout.cleanKeyOf(name) : this.#layout.keyOf(name)),
+      );
   }
 }

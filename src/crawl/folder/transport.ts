@@ -81,7 +81,8 @@ export class FolderTransport implements Transport {
     const { origin, path } = request;
     if (origin !== this.#site.origin && !areTwins(new URL(origin), this.#site)) return this.#elsewhere.send(request);
     // The folder's robots.txt counts even when the site is served below the root.
-    const { name = '', redirect } = this.#layout.locate(path === '/robots.txt' ? `${this.#site.pathname}robots.txt` : path) ?? {};
+    const { name = '', redirect } =
+      this.#layout.locate(path === '/robots.txt' ? `${this.#site.pathname}robots.txt` : path) ?? {};
     const file = this.#files.get(name);
     if (file === undefined) return answer(404);
     const response = serve(name, file, request);

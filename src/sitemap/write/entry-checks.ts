@@ -48,6 +48,7 @@ export class Intake {
   }
 
   warnings(): string[] {
+    if (this.#plan.names.isHtml) return [];
     const warnings = [];
     if (this.#outside > 0) {
       warnings.push(

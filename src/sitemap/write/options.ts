@@ -15,7 +15,7 @@ import {
 import { XML_NAME } from './serialise.js';
 
 export interface WriteOptions {
-  /** `-` is stdout; `.txt` and `.gz` select the format. Default: `sitemap.xml`. */
+  /** `-` is stdout; `.txt`, `.html` and `.gz` select the format. Default: `sitemap.xml`. */
   output?: string;
   /** URLs in one file. Default and maximum: 50,000. */
   maxEntries?: number;
@@ -60,8 +60,13 @@ export async function planOutput(options: WriteOptions): Promise<WritePlan> {
   const baseUrl = options.baseUrl === undefined ? undefined : folderUrl(options.baseUrl);
   const isStream = output === STDOUT || (await isDevice(output));
   if (isStream && splitBy) throw usage(`Splitting by ${splitBy} writes several files; name a file as the output.`);
-  if (output !== STDOUT) await checkWritable(output);
   const names = new OutputName(output);
+  if (names.isData) {
+    const table = 'For a table of the URLs, pass --report urls.csv or --report urls.jsonl.';
+    throw usage(`${output} is not a name for a sitemap; end it in .xml, .txt or .html. ${table}`);
+  }
+  if (names.isHtml && splitBy === 'year') throw usage('A site map for people is grouped by section, not by year.');
+  if (output !== STDOUT) await checkWritable(output);
   return { output, maxEntries, maxBytes, splitBy, baseUrl, namespaces, signal, names, isStream };
 }
 

@@ -4,6 +4,7 @@ import { counted } from '../../words.js';
 import { fileSegmentsOf, type OutputName } from '../file-names.js';
 import { isPortableDate } from '../protocol.js';
 import { readExisting, type WrittenFile } from './commit.js';
+import { readPage } from './html/markup.js';
 import type { WritePlan } from './options.js';
 import { lastmodOf } from './serialise.js';
 
@@ -15,6 +16,10 @@ export type PreviousParts = Map<string, string | undefined>;
 export async function readPreviousParts({ output, names, isStream }: WritePlan): Promise<PreviousParts> {
   const parts: PreviousParts = new Map();
   const existing = isStream || names.isText ? undefined : await readExisting(output, names.isGzip);
+  if (existing && names.isHtml) {
+    const listed = readPage(existing.content.toString()).parts.filter((name) => names.isPartName(name));
+    return new Map(listed.map((name) => [name, undefined]));
+  }
   // Most runs replace a plain sitemap, and need not load the XML parser.
   if (!existing?.content.subarray(0, 4096).includes('<sitemapindex')) return parts;
   const { readXmlEntries } = await import('../read/xml-entries.js');

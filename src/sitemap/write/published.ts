@@ -2,11 +2,18 @@ import { readdir, stat } from 'node:fs/promises';
 import { SitewalkError } from '../../errors.js';
 import { OutputName } from '../file-names.js';
 import { isDevice } from '../files.js';
+import { readExisting } from './commit.js';
+import { readPage } from './html/markup.js';
 import { STDOUT } from './options.js';
 
 /** The URLs of the sitemap that is now at an output path, in batches. What is absent or unreadable gives none. */
 export async function* readPublished(output: string): AsyncGenerator<string[]> {
-  for (const path of await publishedFiles(output)) {
+  const names = new OutputName(output);
+  for (const path of await publishedFiles(output, names)) {
+    if (names.isHtml) {
+      yield* readHtml(path, names);
+      continue;
+    }
     const { ListReader } = await import('../read/url-list.js');
     try {
       for await (const urls of new ListReader({}, 'lines').read(path)) if (urls.length > 0) yield urls;
@@ -16,9 +23,15 @@ export async function* readPublished(output: string): AsyncGenerator<string[]> {
   }
 }
 
-async function publishedFiles(output: string): Promise<string[]> {
+async function* readHtml(path: string, names: OutputName): AsyncGenerator<string[]> {
+  const read = async (file: string) => readPage((await readExisting(file, names.isGzip))?.content.toString() ?? '');
+  const { urls, parts } = await read(path);
+  yield urls;
+  for (const name of parts) if (names.isPartName(name)) yield (await read(names.pathOf(name))).urls;
+}
+
+async function publishedFiles(output: string, names: OutputName): Promise<string[]> {
   if (output === STDOUT || (await isDevice(output))) return [];
-  const names = new OutputName(output);
   const siblings = names.isText ? await readdir(names.folder).catch(() => []) : [];
   const partPaths = siblings.filter((name) => names.isPartName(name)).map((name) => names.pathOf(name));
   const [main, parts] = await Promise.all([regularFiles([output]), regularFiles(partPaths.sort())]);

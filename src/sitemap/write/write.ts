@@ -4,6 +4,7 @@ import type { SitemapEntry } from '../entry.js';
 import { MAX_FILE_BYTES, MAX_FILE_ENTRIES } from '../protocol.js';
 import { type Approve, Publication, type WrittenFile } from './commit.js';
 import { type Entries, Intake } from './entry-checks.js';
+import { stageHtml } from './html/stage.js';
 import { planOutput, type WriteOptions, type WritePlan } from './options.js';
 import type { Part } from './part.js';
 import { indexLastmod, leftOverText, type PreviousParts, readPreviousParts, removeUnused } from './previous.js';
@@ -15,7 +16,7 @@ export type { WriteOptions, WrittenFile };
 export interface WriteResult {
   /** How many entries were written. */
   urls: number;
-  /** The address for the `Sitemap:` line. Null for stdout, and for text in several files, which each need a line. */
+  /** The address for the `Sitemap:` line. Null for stdout, for HTML, and for text in several files, which each need a line. */
   url: string | null;
   /** The main file first, where there is one. */
   files: WrittenFile[];
@@ -28,6 +29,7 @@ export interface WriteResult {
 export type IndexEntry = Pick<SitemapEntry, 'url' | 'lastmod'>;
 export type IndexOptions = Pick<WriteOptions, 'output' | 'baseUrl' | 'signal'>;
 
+type Work = { plan: WritePlan; intake: Intake; publication: Publication };
 type StagedPart = { part: Part; name: string; file: WrittenFile };
 
 /** Throws what `writeSitemap` would throw for these options, so that no crawl is spent on them. */
@@ -55,12 +57,8 @@ export async function writeApproved(
   const publication = new Publication(plan, approve);
   try {
     const previous = await readPreviousParts(plan);
-    const parts = await stageParts(entries, { plan, intake, publication });
-    const files = parts.map(({ file }) => file);
-    if (files[0].path !== plan.output && !plan.names.isText) {
-      const index = renderIndex(parts.map((part) => renderPartEntry(part, previous)));
-      files.unshift(await publication.stage(plan.names.name, index, { base: intake.base, urls: 0 }));
-    }
+    const work = { plan, intake, publication };
+    const files = await (plan.names.isHtml ? stageHtml(entries, work) : stageSitemap(entries, work, previous));
     await publication.commit();
     const result = { ...resultOf(files, intake, plan), ...(await removeUnused(previous, files, plan.names)) };
     const leftOver = plan.names.isText && !plan.isStream ? await leftOverText(files, plan) : [];
@@ -79,8 +77,8 @@ export async function writeSitemapIndex(
   options: IndexOptions = {},
 ): Promise<WriteResult> {
   const plan = await planOutput(options);
-  if (plan.names.isText)
-    throw new SitewalkError('usage', `An index cannot be text; name an .xml file, not ${plan.output}.`);
+  if (plan.names.isText || plan.names.isHtml)
+    throw new SitewalkError('usage', `An index cannot be text or HTML; name an .xml file, not ${plan.output}.`);
   const intake = new Intake(plan);
   const lines: string[] = [];
   await intake.run(sitemaps, ({ lastmod }, url) => {
@@ -102,11 +100,22 @@ export async function writeSitemapIndex(
   }
 }
 
-/** Stages every file that lists pages, and returns them in the index's order. */
-async function stageParts(
+/** Stages a sitemap for engines, and returns its files, the main one first. */
+async function stageSitemap(
   entries: Entries<SitemapEntry>,
-  { plan, intake, publication }: { plan: WritePlan; intake: Intake; publication: Publication },
-): Promise<StagedPart[]> {
+  work: Work,
+  previous: PreviousParts,
+): Promise<WrittenFile[]> {
+  const { plan, intake, publication } = work;
+  const parts = await stageParts(entries, work);
+  const files = parts.map(({ file }) => file);
+  if (files[0].path === plan.output || plan.names.isText) return files;
+  const index = renderIndex(parts.map((part) => renderPartEntry(part, previous)));
+  return [await publication.stage(plan.names.name, index, { base: intake.base, urls: 0 }), ...files];
+}
+
+/** Stages every file that lists pages, and returns them in the index's order. */
+async function stageParts(entries: Entries<SitemapEntry>, { plan, intake, publication }: Work): Promise<StagedPart[]> {
   const staged: StagedPart[] = [];
   let underWay: Promise<unknown> = Promise.resolve();
   // One part is compressed and written while the next is gathered.
@@ -155,6 +164,6 @@ function renderIndex(lines: string[]): Buffer {
 }
 
 function resultOf(files: WrittenFile[], intake: Intake, plan: WritePlan): WriteResult {
-  const url = files[0].path === plan.output && !plan.isStream ? files[0].url : null;
+  const url = files[0].path === plan.output && !plan.isStream && !plan.names.isHtml ? files[0].url : null;
   return { urls: intake.count, url, files, removed: [], warnings: intake.warnings() };
 }
