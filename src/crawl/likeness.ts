@@ -23,11 +23,13 @@ export function looksLikeBarrier({ kind, status, flags, links }: FetchRecord): b
   return kind === 'error' ? status !== 404 && status !== 410 : kind === 'other' && status !== 200;
 }
 
-function partsOf({ blocks, links }: FetchRecord): Set<number> {
-  const parts = new Set(links);
-  if (blocks) for (const block = new BlockCursor(blocks); block.next(); ) parts.add(block.wording || block.text);
-  return parts;
+function textsOf({ blocks }: FetchRecord): number[] {
+  const texts = [];
+  if (blocks) for (const block = new BlockCursor(blocks); block.next(); ) texts.push(block.wording || block.text);
+  return texts;
 }
+
+const partsOf = (record: FetchRecord): Set<number> => new Set([...record.links, ...textsOf(record)]);
 
 /**
  * Whether a page still shows something of its own, which is whatever `other`, another page of the site, lacks.
@@ -36,6 +38,10 @@ function partsOf({ blocks, links }: FetchRecord): Set<number> {
 export function keepsOwnContent(before: FetchRecord, now: FetchRecord, other?: FetchRecord): boolean {
   if (now.kind !== 'page' || now.flags & ~before.flags & (NOINDEX | FLAG.passwordField)) return false;
   const [all, present, shared] = [[...partsOf(before)], partsOf(now), other && partsOf(other)];
+  // Every link may carry a token that is new each time, so beside the same text their number is enough.
+  const texts = textsOf(before);
+  if (texts.length > 0 && now.links.length === before.links.length && texts.every((text) => present.has(text)))
+    return true;
   const own = all.filter((part) => !shared?.has(part));
   if (own.length > 0 && own.some((part) => present.has(part))) return true;
   // All that was its own may have been a rotating box. Then it is still the same page if nothing else is missing.

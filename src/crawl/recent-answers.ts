@@ -76,7 +76,9 @@ export class RecentAnswers {
 
   /** A page that tells what `answer` shares with the rest of the site. */
   otherThan(answer: Answer): FetchRecord | undefined {
-    return [...this.#working, this.start].find((other) => other && other.signature !== answer.signature)?.record;
+    const others = [...this.#working, this.start].filter((other) => other && other.signature !== answer.signature);
+    // The same page under a token, with another banner, would leave it nothing of its own.
+    return (others.find((other) => other && !other.key.startsWith(`${answer.key}?`)) ?? others[0])?.record;
   }
 
   /** The groups of odd answers that call for a second look, the likeliest first. */

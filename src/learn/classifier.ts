@@ -88,7 +88,11 @@ export class Classifier implements SiteEvidence {
   classify(id: UrlId, record: FetchRecord): Page | undefined {
     const { graph, roles } = this;
     if (this.home === NONE) this.home = id;
-    if (!record.blocks) return void this.#assign(id, 'content');
+    if (!record.blocks) {
+      roles.set(id, 'content');
+      roles.setVouches(id, !this.isDisowned(id));
+      return undefined;
+    }
     const blocks = this.#parts.noise.removeFrom(record.blocks);
     const isFirstTime = roles.of(id) === undefined;
     this.titles.set(id, blocks);
@@ -104,7 +108,11 @@ export class Classifier implements SiteEvidence {
     const isVouchedFor = referrer === NONE || roles.vouchers(id) > 0;
     const page: Page = { id, key: graph.key(id), referrer, isRedirectedTo, isVouchedFor, ...ownership };
     const [role, original] = this.#roleOf(page, record);
-    this.#assign(id, role, original, referrer);
+    roles.set(id, role, original);
+    roles.setVouches(
+      id,
+      role === 'pagination' ? roles.vouches(referrer) : role === 'content' && this.#standsAlone(page),
+    );
     this.unsettled.set(id, Number(page.prose === 0 || page.edits > 0 || role !== 'content'));
     if (role === 'view' && page.prose > 0) this.#hoarders.add(id);
     const isRepeat = role === 'copy' || role === 'view' || role === 'combination';
@@ -143,12 +151,11 @@ export class Classifier implements SiteEvidence {
     return [...graph.seen].some((page) => page !== id && graph.links(page).some(namesIt));
   }
 
-  #assign(id: UrlId, role: Role, original = NONE, referrer = NONE): void {
-    this.roles.set(id, role, original);
-    this.roles.setVouches(
-      id,
-      (role === 'content' && !this.isDisowned(id)) || (role === 'pagination' && this.roles.vouches(referrer)),
-    );
+  /** A list in another language has words of its own, but its links are no better than the list's. */
+  #standsAlone({ id, key, referrer, titleOwner }: Page): boolean {
+    if (this.isDisowned(id)) return false;
+    if (titleOwner === NONE || titleOwner !== referrer || this.roles.vouches(referrer)) return true;
+    return !extendsUrl(key, this.graph.key(referrer)) || this.#continues(id);
   }
 
   /** A URL with a query that says noindex is one of the site's tools, unless the whole site says so. */
@@ -185,7 +192,8 @@ export class Classifier implements SiteEvidence {
     if (!this.titles.areSame(page, owner) || this.titles.isSiteWide(page) || extendsUrl(key, other)) return false;
     // A print view may show a thread's later pages before they are fetched, and a revision its page.
     const isLater = (id: UrlId): boolean => this.#continues(id) && !/=1$/.test(this.graph.key(id));
-    const isLaterPage = isLater(page) && !isLater(owner) && owner !== this.#firstPages.get(page);
+    if (isLater(owner)) return false;
+    const isLaterPage = isLater(page) && owner !== this.#firstPages.get(page);
     return isLaterPage || (namesSamePage(other, key) && complexityOf(key) < complexityOf(other));
   }
 

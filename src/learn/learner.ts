@@ -122,6 +122,7 @@ export class Learner implements Knowledge {
       template.last = id;
       template.pages++;
       if (roles.of(id) === 'thin') template.thin++;
+      if (roles.of(id) === 'view') template.views++;
       if (page && policy.obeys('traps') && this.#tests.isDue(template, page))
         await this.#tests.run(template, page, record);
     } else if (record.kind === 'redirect') {

@@ -12,6 +12,8 @@ export interface Template {
   pages: number;
   /** How many of its pages had only their name to tell them apart. */
   thin: number;
+  /** How many showed another page in another way. */
+  views: number;
   /** What an invented URL showed: that the server stores its pages, takes any URL, or makes up content for any. */
   source?: 'stored' | 'any' | 'generated';
   /** Whether a page that seemed to differ from its original only by noise has been looked into. */
@@ -43,7 +45,7 @@ export class TemplateTable {
     let template = this.#byPattern.get(pattern);
     if (!template) {
       const account = this.#budget.account(pattern, pattern.replaceAll('#', '*'));
-      template = { account, first: NONE, last: NONE, pages: 0, thin: 0, hasChecked: false };
+      template = { account, first: NONE, last: NONE, pages: 0, thin: 0, views: 0, hasChecked: false };
       this.#byPattern.set(pattern, template);
     }
     // An array with holes would turn into a slow dictionary.

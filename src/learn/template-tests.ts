@@ -76,7 +76,15 @@ export class TemplateTests {
     return isRound && isWorthIt && this.#site.graph.modified(first) === 0 && !isPlain(key);
   }
 
-  /** Asks for a far-off URL. If that has new content too, and links further on, the template has no end. */
+  #isChain({ last }: Template): boolean {
+    const { graph, templates } = this.#site;
+    return templates.areSame(last, graph.referrer(last));
+  }
+
+  /**
+   * Asks for a far-off URL. A template ends if that is refused, or is the end of its chain. It has no end if that has new
+   * content too, and links further on.
+   */
   async #findSource(template: Template): Promise<Template['source']> {
     const { graph, templates, experiments, classifier, noise } = this.#site;
     const key = graph.key(template.last);
@@ -87,6 +95,7 @@ export class TemplateTests {
     const isOnward = (link: UrlKey): boolean =>
       areNeighbours(link, far) && link !== far && (!/\d/.test(far) || largestNumber(link) > largestNumber(far));
     const leadsOn = Array.from(record.links, linkId).some((link) => !graph.has(link) && isOnward(graph.key(link)));
+    if (!leadsOn && /\d/.test(far) && !isDated(key) && this.#isChain(template)) return 'stored';
     if (!leadsOn || !classifier.hasOwnContent(record)) return 'any';
     const other = (await experiments.follow(templates.patterns.invent(key, 1)))?.record.blocks;
     const again = (await experiments.follow(far))?.record.blocks;

@@ -6,6 +6,8 @@ import { maskNumbers } from './url-shape.js';
 /** A word belongs to a template once this many URLs have it there, and this share of their like, or else this many. */
 const LITERAL = { urls: 4, share: 1 / 16, anyway: 24 };
 const COUNTER_BITS = 22;
+/** A value that is another URL, such as the way back after a login, says nothing about the kind of page. */
+const PATH_VALUE = /^(?:%2F|\/|https?(?::|%3A))/i;
 
 /** A URL's segments and parameter values, each with the text that stands before it. */
 function partsOf(key: string): [before: string, value: string][] {
@@ -62,6 +64,10 @@ export class Templates {
     for (const [before] of parts) shape = mix(shape, hashOf(before));
     let template = '';
     for (const [before, value] of parts) {
+      if (before.endsWith('=') && PATH_VALUE.test(value)) {
+        template += `${before}*`;
+        continue;
+      }
       const masked = /\d/.test(value) ? maskNumbers(value) : value;
       const place = mix(shape, hashOf(template));
       const [all, alike] = [this.#count(place, step), this.#count(mix(place, hashOf(masked)), step)];

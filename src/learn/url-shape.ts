@@ -81,8 +81,11 @@ export function turnsPage(key: string, before: string): boolean {
 /** A URL of words alone was named by a person. */
 export const isPlain = (key: string): boolean => !/[?\d;]/.test(key.includes('%') ? unescaped(key) : key);
 
-export const isDated = (key: string): boolean =>
-  DATE.test(key) || Number(UNIX_TIME.exec(key)?.[1]) % QUARTER_HOUR === 0;
+export function isDated(key: string): boolean {
+  // The date in a way back is another page's.
+  const own = key.replace(/=(?:%2F|\/)[^&]*/gi, '=');
+  return DATE.test(own) || Number(UNIX_TIME.exec(own)?.[1]) % QUARTER_HOUR === 0;
+}
 
 export const maskNumbers = (text: string): string =>
   text.replace(HASH, '#').replace(/(%[\dA-F]{2})|\d+/g, (_, escaped) => escaped ?? '#');

@@ -5,7 +5,7 @@ import { writeSitemap } from '../../src/index.js';
 import { needXmllint, scratch, xmllintAccepts } from '../sitemap/helpers.js';
 import { hrefs, SEEDED } from '../support/arbitraries.js';
 import { walk } from '../support/run.js';
-import { page, redirect, serve, word } from '../support/server.js';
+import { page, prose, redirect, serve, word } from '../support/server.js';
 
 const PATHS = [
   '/',
@@ -81,7 +81,7 @@ test('any link gives a schema-valid loc', async (context) => {
   const links = fc
     .sample(hrefs, { ...SEEDED, numRuns: 600 })
     .map((href) => `/p/${href}`.replace(/[&"]/g, (mark) => `&#${mark.charCodeAt(0)};`));
-  const site = await serve(({ url }) => page(url === '/' ? 'Home' : 'Page', url === '/' ? links : []));
+  const site = await serve(({ url }) => page(prose(url), url === '/' ? links : []));
   const { entries } = await walk(site.origin, { ignore: 'soft-404,traps' });
   const output = scratch().path('sitemap.xml');
   expect((await writeSitemap(Object.values(entries), { output })).urls).toBeGreaterThan(300);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import http from 'node:http';
 import https from 'node:https';
 import net from 'node:net';
@@ -12,6 +13,16 @@ export const redirect = (location, status = 301) => ({ status, headers: { locati
 
 /** A word with no digits that is different for each number. */
 export const word = (number) => `w${String(number).replace(/\d/g, (digit) => 'bcdfghjklm'[digit])}`;
+
+/** A sentence that shares no run of words with that of any other `seed`. */
+export const prose = (seed, length = 12) =>
+  Array.from(
+    createHash('shake256', { outputLength: length * 2 })
+      .update(String(seed))
+      .digest('hex')
+      .matchAll(/..../g),
+    ([hex]) => word(Number.parseInt(hex, 16)),
+  ).join(' ');
 
 export const range = (count, from = 0) => Array.from({ length: count }, (_, index) => index + from);
 

@@ -1,6 +1,6 @@
 import { NONE } from '../../store/fetch-record.js';
 import { parametersOf, pathOf } from '../../url/parameters.js';
-import { isDated } from '../url-shape.js';
+import { isDated, turnsPage } from '../url-shape.js';
 import { itemCount, type RoleRule } from './rule.js';
 
 /** A selection within a selection: two filters, a sorted filter, or a search that another search suggests. */
@@ -15,7 +15,8 @@ export const combination: RoleRule = (page, site) => {
   const role = site.roles.of(referrer);
   const followsSelection =
     from.includes('?') && pathOf(from) === pathOf(key) && role !== 'content' && role !== 'pagination';
-  if (!followsSelection || site.templates.of(id).source === 'stored') return undefined;
+  const isNextPage = parametersOf(key).length === 1 && turnsPage(key, from);
+  if (!followsSelection || isNextPage || site.templates.of(id).source === 'stored') return undefined;
   // Fixed places for filters, or a search, keep the template. A hierarchy goes on to another.
   const isSideways = site.templates.areSame(id, referrer) || parametersOf(key).length === parametersOf(from).length;
   return isSideways && role !== 'thin' && (itemCount(id, site) > 0 || !site.leadsOn(id)) ? 'combination' : undefined;

@@ -16,6 +16,7 @@ export const dated: RoleRule = (page, site) => {
   const items = [...site.roles.itemsOf(id)];
   const isOnlyWay = items.some((item) => site.graph.referrer(item) === id && site.roles.vouchers(item) === 0);
   const isTool = page.titleOwner !== NONE && parametersOf(key).length > 2;
-  const isShown = isVouchedFor && !isTool && (items.length > site.linkNoise || (isEntrance && title !== 'other'));
+  const isFront = isEntrance && (title !== 'other' || [NONE, id].includes(site.templates.of(id).first));
+  const isShown = isVouchedFor && !isTool && (items.length > site.linkNoise || isFront);
   return isOnlyWay || isShown ? 'list' : 'empty';
 };

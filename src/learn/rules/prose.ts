@@ -5,11 +5,18 @@ import type { RoleRule } from './rule.js';
 /** A page that repeats this much of the page whose title and name it has is that page with something added. */
 const REPEATED_WORDS = 20;
 
+/** A template shows views when this share of its pages do, of at least so many. */
+const VIEWS = { share: 0.75, pages: 8 };
+
 /** A page with sentences or a picture of its own is a real page. */
 export const prose: RoleRule = (page, site) => {
   const { graph, titles } = site;
   const { id, key, lender, borrowed } = page;
   if (page.prose * 2 <= page.edits) return undefined;
+  // The first diff of a page shows old words that no other page has shown yet.
+  const { views, pages } = site.templates.current(id) ?? site.templates.of(id);
+  const isAmongViews = pages >= VIEWS.pages && views >= pages * VIEWS.share;
+  if (isAmongViews && page.edits > 0 && lender !== NONE && namesSamePage(key, graph.key(lender))) return undefined;
   // Past two filters, even new sentences are only the filters' names.
   if (key.includes('?') && site.parentCount(key) > 2) return undefined;
   if (

@@ -34,7 +34,7 @@ function originalOf(
 }
 
 /** Whether the URLs and titles allow that one page is a view of the other. Two items of one template never are. */
-function mayBeView({ id, key, borrowed }: Page, original: UrlId, site: SiteEvidence): boolean {
+function mayBeView({ id, key, borrowed, details }: Page, original: UrlId, site: SiteEvidence): boolean {
   const other = site.graph.key(original);
   const isSameTitle = site.titles.areSame(id, original);
   const extra = complexityOf(key) - complexityOf(other);
@@ -46,7 +46,9 @@ function mayBeView({ id, key, borrowed }: Page, original: UrlId, site: SiteEvide
   )
     return true;
   if (extra === 0 && site.templates.areSame(id, original)) return false;
-  return (isNamed && extra >= 0) || (isSameTitle && !isPlain(key) && (extra >= 0 || borrowed > 0));
+  // A title that every page has cannot outweigh a few words of the page's own.
+  const isTold = isSameTitle && (details === 0 || (original !== site.home && !site.titles.isSiteWide(id)));
+  return (isNamed && extra >= 0) || (isTold && !isPlain(key) && (extra >= 0 || borrowed > 0));
 }
 
 /** A page that shows another page sorted, printed, in part or as it once was. A selection of its items is a list. */
