@@ -39,9 +39,7 @@ export function keepsOwnContent(before: FetchRecord, now: FetchRecord, other?: F
   if (now.kind !== 'page' || now.flags & ~before.flags & (NOINDEX | FLAG.passwordField)) return false;
   const [all, present, shared] = [[...partsOf(before)], partsOf(now), other && partsOf(other)];
   // Every link may carry a token that is new each time, so beside the same text their number is enough.
-  const texts = textsOf(before);
-  if (texts.length > 0 && now.links.length === before.links.length && texts.every((text) => present.has(text)))
-    return true;
+  if (now.links.length === before.links.length && textsOf(before).every((text) => present.has(text))) return true;
   const own = all.filter((part) => !shared?.has(part));
   if (own.length > 0 && own.some((part) => present.has(part))) return true;
   // All that was its own may have been a rotating box. Then it is still the same page if nothing else is missing.
