@@ -1,3 +1,4 @@
+export type { Move, MoveResult } from './analyse/move-record.js';
 export {
   type Change,
   type CopyGroup,
@@ -11,7 +12,7 @@ export {
   VERDICTS,
   type Verdict,
 } from './analyse/record.js';
-export { type CheckOptions, check } from './api/check.js';
+export { type CheckOptions, check, type MoveOptions } from './api/check.js';
 export { crawl } from './api/crawl.js';
 export type { Site, SiteWriteOptions, SiteWriteResult } from './api/site.js';
 export { type Submission, type SubmitOptions, submit } from './api/submit.js';

@@ -3,7 +3,7 @@ import type { Settings } from '../options/settings.js';
 import { isWebUrl } from '../sitemap/loc.js';
 import { beginRun } from '../store/history.js';
 import { Store } from '../store/store.js';
-import { SiteUrls } from '../url/key.js';
+import { areTwins, SiteUrls } from '../url/key.js';
 import { counted } from '../words.js';
 import type { CrawlContext } from './context.js';
 import { type KnownList, keysIn, readAnnounced, readKnown } from './known.js';
@@ -11,14 +11,16 @@ import { announceCrawlDelay, type Plan, planRun, policyOf, readRobotsFile, wants
 import type { Source } from './start.js';
 import type { StateFile } from './state-file.js';
 
+/** It makes no move to a URL that `avoids` names, which by default is one on the public host. */
 export async function seedResolver(
   { scheduler, client, credentials }: CrawlContext,
   settings: Settings,
+  avoids = (url: URL): boolean => settings.publicUrl !== undefined && areTwins(url, new URL(settings.publicUrl)),
 ): Promise<SeedResolver> {
   const robotsText = await readRobotsFile(settings.robots);
   if (robotsText !== undefined && !/allow/i.test(robotsText))
     settings.onNotice?.(`${settings.robots} holds no rules, so it allows everything.`);
-  return new SeedResolver(scheduler, client, { ...settings, credentials, robotsText });
+  return new SeedResolver(scheduler, client, { ...settings, credentials, robotsText, avoids });
 }
 
 /** Finds the site and reads the lists of known URLs. Nothing is stored yet. */

@@ -20,6 +20,14 @@ export interface CrawlContext {
   close(): Promise<void>;
 }
 
+/** For requests to another site than the one that the user gave credentials for. */
+export const withoutCredentials = (settings: Settings): Settings => ({
+  ...settings,
+  auth: undefined,
+  header: [],
+  cookie: [],
+});
+
 /** Pages are rendered only when the settings ask for it and `localise` is given. `files` stand in for the public site. */
 export async function openContext(
   settings: Settings,

@@ -8,7 +8,7 @@ import type { Download } from '../sitemap/read/source.js';
 import type { UrlListOptions } from '../sitemap/read/url-list.js';
 import { isOnSite, type SiteUrls, type UrlKey } from '../url/key.js';
 import { counted } from '../words.js';
-import { openContext } from './context.js';
+import { openContext, withoutCredentials } from './context.js';
 
 /** Lists of URLs that the site is known to have had. */
 
@@ -45,7 +45,7 @@ export async function readKnown(
   const isLive = start && siteUrls?.isPublic(start.url);
   if (!start || !(start.login || isLive))
     return readList(source, { download: stagingDownloader(site, siteUrls), onProblem });
-  const context = await openContext({ ...settings, auth: undefined, header: [], cookie: [] }, start.login);
+  const context = await openContext(withoutCredentials(settings), start.login);
   context.client.trust(start.url.origin);
   return readList(withoutLogin(source), { download: downloader(context.scheduler), onProblem }).finally(context.close);
 }

@@ -108,10 +108,10 @@ export class Site {
       if (!settings.force)
         this.#heed(await objectionToReplacing(this.#analysis, { output, countGone: this.#countGone }));
     });
-    const { host, hostname } = new URL(this.#analysis.crawled.siteUrls.published('/'));
+    const { origin, hostname } = new URL(this.#analysis.crawled.siteUrls.published('/'));
     if (isLoopback(hostname) && settings.publicUrl === undefined && output !== devNull)
       result.warnings.push(
-        `The URLs are on ${host}, which only this machine can reach; you probably want --public-url.`,
+        `The URLs are on ${origin}, which only this machine can reach; you probably want --public-url.`,
       );
     if (updateRobots === undefined) return result;
     if (result.url === null)

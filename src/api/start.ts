@@ -1,5 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
-import { realpath } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { listFiles } from '../crawl/folder/files.js';
@@ -45,7 +45,7 @@ async function outputsAmong(pages: string[], files: Map<string, string>, setting
 
 async function folderSource(path: string, settings: Settings): Promise<Source> {
   const { publicUrl, force, onNotice } = settings;
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!(await stat(path).catch(() => undefined))?.isDirectory()) {
     const advice = 'name a build folder, or write a web address like https://example.com/';
     throw new SitewalkError('usage', `"${withoutLogin(path)}" is not a web address or a folder; ${advice}.`);
   }

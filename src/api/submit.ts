@@ -1,10 +1,12 @@
 import { dirname } from 'node:path';
 import { SitewalkError } from '../errors.js';
-import { requestFor, unreachable } from '../http/download.js';
+import { follow, requestFor, unreachable } from '../http/download.js';
+import { type HttpRequest, type HttpResponse, whole } from '../http/message.js';
 import { type Hooks, settingsOf, settle } from '../options/settings.js';
 import { type Given, OPTION_GROUPS, type Option, type Settled } from '../options/table.js';
 import { text, yesOrNo } from '../options/values.js';
-import type { KeyFile, Post, SubmitResult } from '../sitemap/announce/indexnow.js';
+import { decode } from '../parse/decode.js';
+import type { Answer, KeyFile, Post, SubmitResult } from '../sitemap/announce/indexnow.js';
 import { isWebUrl } from '../sitemap/loc.js';
 import { changedKeys } from '../store/verdicts.js';
 import { SiteUrls } from '../url/key.js';
@@ -14,6 +16,7 @@ import { interruption } from './site.js';
 import { StateFile } from './state-file.js';
 
 const { timeout, userAgent, proxy, resolve, insecure } = OPTION_GROUPS.Requests;
+const MAX_ANSWER_BYTES = 4096;
 const url = text('a URL');
 
 export const SUBMIT_OPTIONS = {
@@ -70,20 +73,33 @@ async function keyFor(
   return dryRun ? ((await findKeyFile(folder)) ?? { key: 'key-not-made-yet', created: false }) : ensureKeyFile(folder);
 }
 
+const shortAnswerFrom = (url: URL): HttpRequest => ({
+  ...requestFor(url, 'all'),
+  maxBytes: MAX_ANSWER_BYTES,
+  truncate: true,
+  anonymous: true,
+});
+
+const answerOf = ({ status, body = [] }: HttpResponse): Answer => ({ status, text: decode(whole(body)) });
+
 function poster({ client }: CrawlContext): Post {
   return async (endpoint, body) => {
     const target = new URL(endpoint);
     const headers = { accept: '*/*', 'content-type': 'application/json; charset=utf-8' };
     const response = await client.send({
-      ...requestFor(target, 'none'),
+      ...shortAnswerFrom(target),
       method: 'POST',
       headers,
       body,
-      anonymous: true,
     });
     if (response.failure) throw unreachable(target, response);
-    return response;
+    return answerOf(response);
   };
+}
+
+async function get({ scheduler }: CrawlContext, url: string): Promise<Answer> {
+  const last = await follow(scheduler, new URL(url), shortAnswerFrom, 0);
+  return last ? answerOf(last.response) : { status: 0, text: '' };
 }
 
 /**
@@ -110,6 +126,8 @@ export async function submit(sitemap: string | undefined, options: SubmitOptions
       endpoint,
       dryRun: dryRun || created,
       post: poster(context),
+      get: (url) => get(context, url),
+      onNotice: settings.onNotice,
     });
     return { ...result, list, newKeyFile: created ? path : undefined };
   } catch (error) {

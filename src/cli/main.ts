@@ -29,7 +29,10 @@ export async function main(args: string[]): Promise<number> {
       terminal.warn(shortHelp(tableOf()).trimEnd().split('\n'));
       return EXIT.usage;
     }
-    checkFirstWord(args, program.commands.map((command) => command.name()));
+    checkFirstWord(
+      args,
+      program.commands.map((command) => command.name()),
+    );
     await program.parseAsync(args, { from: 'user' }).catch((error: unknown) => {
       // commander also ends --help and --version by throwing.
       if (!(error instanceof CommanderError) || error.exitCode !== 0) throw error;

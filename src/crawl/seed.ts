@@ -17,7 +17,8 @@ export interface SeedSettings {
   ignore: readonly Ignorable[];
   /** Rules that stand in for the site's own. */
   robotsText?: string;
-  publicUrl?: string;
+  /** Whether a URL is one that no redirect or canonical may lead the requests to. */
+  avoids(url: URL): boolean;
   credentials: Record<string, string>;
   onNotice?: (message: string) => void;
 }
@@ -100,24 +101,24 @@ export class SeedResolver {
       last,
       others,
       gateCookies: isGated ? this.#cookies : new Cookies(),
-      ...(await this.#rulesOf(last.url.origin)),
+      ...(await this.rulesOf(last.url.origin)),
     };
   }
 
   /** Takes a URL's origin as the site, wherever the URL leads. */
   async stay(url: URL): Promise<Seed> {
-    const last = await this.#visit(url);
-    return { hops: [last], last, others: [], gateCookies: new Cookies(), ...(await this.#rulesOf(url.origin)) };
+    const last = await this.visit(url);
+    return { hops: [last], last, others: [], gateCookies: new Cookies(), ...(await this.rulesOf(url.origin)) };
   }
 
   /** Admits an origin as the site, and reads its robots.txt. */
-  async #rulesOf(origin: string, retries?: number): Promise<Pick<Seed, 'robotsText' | 'robots'>> {
+  async rulesOf(origin: string, retries?: number): Promise<Pick<Seed, 'robotsText' | 'robots'>> {
     const known = this.#robots.get(origin);
     if (known) return known;
     const { ignore, userAgent, robotsText: given } = this.#settings;
     if (origin.startsWith('https:') || !this.#wasSecure) this.#client.trust(origin);
     const needed = given === undefined && !ignore.includes('robots');
-    const avoids = (url: URL): boolean => url.origin !== origin && this.#isPublic(url);
+    const avoids = (url: URL): boolean => url.origin !== origin && this.#settings.avoids(url);
     const fetched = await fetchRobots(this.#scheduler, origin, { needed, avoids, retries });
     const rules = { robotsText: given ?? fetched, robots: new Robots(given ?? fetched, userAgent) };
     this.#robots.set(origin, rules);
@@ -128,7 +129,7 @@ export class SeedResolver {
 
   async #chooseScheme(secure: URL): Promise<URL> {
     try {
-      await this.#rulesOf(secure.origin, 0);
+      await this.rulesOf(secure.origin, 0);
     } catch (error) {
       if (!(error instanceof SitewalkError) || error.code !== 'unreachable') throw error;
       const { kind, code } = (error.cause ?? {}) as Partial<Failure>;
@@ -141,11 +142,13 @@ export class SeedResolver {
   async #follow(start: URL, { mayMove = true } = {}): Promise<Hop[]> {
     const hops: Hop[] = [];
     for (let url: URL | null = start; url && hops.length <= MAX_REDIRECTS; ) {
-      const hop = await this.#visit(url);
+      const hop = await this.visit(url);
       hops.push(hop);
       const next = redirectOf(hop);
       url =
-        next && (next.origin === url.origin || (mayMove && isMove(url, next) && !this.#isPublic(next))) ? next : null;
+        next && (next.origin === url.origin || (mayMove && isMove(url, next) && !this.#settings.avoids(next)))
+          ? next
+          : null;
     }
     return hops;
   }
@@ -153,7 +156,7 @@ export class SeedResolver {
   /** Moves to the twin that the page calls canonical, if that serves a page of its own. */
   async #followCanonical(hop: Hop): Promise<Hop[]> {
     const canonical = canonicalOf(hop);
-    if (!canonical || !isMove(hop.url, canonical) || this.#isPublic(canonical)) return [];
+    if (!canonical || !isMove(hop.url, canonical) || this.#settings.avoids(canonical)) return [];
     // A development server's name for itself is no better than the one that was typed.
     if (isLoopback(canonical.hostname) && canonical.hostname !== hop.url.hostname) return [];
     if (hop.url.protocol === 'https:' && canonical.protocol === 'http:') return [];
@@ -170,8 +173,9 @@ export class SeedResolver {
     }
   }
 
-  async #visit(url: URL): Promise<Hop> {
-    const { robots } = await this.#rulesOf(url.origin);
+  /** Requests one URL, unless robots.txt forbids it. */
+  async visit(url: URL): Promise<Hop> {
+    const { robots } = await this.rulesOf(url.origin);
     this.#wasSecure ||= url.protocol === 'https:';
     const request = requestFor(url, 'pages');
     if (!this.#settings.ignore.includes('robots') && robots.forbids(request.path)) return { url };
@@ -180,9 +184,5 @@ export class SeedResolver {
     const response = await this.#scheduler.get({ ...request, cookies: this.#cookies, isStart: true });
     if (response.status === 0) throw unreachable(url, response);
     return { url, response, markup: markupOf(response) };
-  }
-
-  #isPublic(url: URL): boolean {
-    return this.#settings.publicUrl !== undefined && areTwins(url, new URL(this.#settings.publicUrl));
   }
 }

@@ -30,7 +30,7 @@ const CONTROLS = /\p{Cc}/gu;
 const FORMULA_START = /(^|;)(?=[\s"]{0,64}[=+\-@＝＋－＠]|[\s"]{65})/g;
 const NEEDS_ESCAPING = /^[\s=+\-@＝＋－＠]|[",;\p{Cc}]/u;
 
-function cell(value: string | number | boolean | null): string {
+export function cell(value: string | number | boolean | null): string {
   if (typeof value !== 'string') return value === null ? '' : String(value);
   if (value.length <= MAX_CELL_CHARACTERS && !NEEDS_ESCAPING.test(value)) return value;
   const text = value.replace(CONTROLS, ' ').replace(FORMULA_START, "$1'");

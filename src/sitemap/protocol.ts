@@ -32,6 +32,12 @@ export const isSchemaDate = (text: string): boolean => SCHEMA_DATE.test(text) &&
 /** Whether both the schemas and W3C Datetime accept this date: a time must have a zone, and a bare day must not. */
 export const isPortableDate = (text: string): boolean => PORTABLE_DATE.test(text) && dayExists(text);
 
+/** Whether only W3C Datetime accepts this date: a year, a month, or a time without seconds. */
+export const isShortDate = (text: string): boolean =>
+  [`${text}-01-01`, `${text}-01`, text.replace(/(?<=T\d\d:\d\d)(?=[Z+-])/, ':00')].some(
+    (full) => full !== text && isPortableDate(full),
+  );
+
 function dayExists(date: string): boolean {
   const day = Number(date.slice(8, 10));
   return day <= 28 || new Date(date.slice(0, 10)).getUTCDate() === day;

@@ -13,7 +13,7 @@ test('the summary tells what was listed, left out and written', async () => {
   const { stdout, stderr } = await sitewalk([site.origin]);
   expect(stdout).toBe('');
   expect(stderr.replaceAll(site.origin, 'SITE').replace(/, [\d.]+ k?B(, [\d.]+ s)?/g, '')).toBe(
-    'Listed 4 URLs of SITE/ (8 requests)\nLeft out: 1 redirect, 1 broken\nWrote sitemap.xml (4 URLs)\nFor robots.txt:\nSitemap: SITE/sitemap.xml\n',
+    'Listed 4 URLs of SITE/ (8 requests)\nLeft out: 1 redirect, 1 broken\nWrote sitemap.xml (4 URLs)\nThe URLs are on SITE, which only this machine can reach; you probably want --public-url.\nFor robots.txt:\nSitemap: SITE/sitemap.xml\n',
   );
 });
 
@@ -76,7 +76,7 @@ describe('a mistake gets one sentence, before any request', () => {
     [['--state', 'sitemap.xml'], 2, 'named for two purposes'],
     [['--offline'], 2, '--state FILE'],
     [['-o', '-', '--json'], 2, 'would share stdout'],
-    [['extra'], 2, 'Too many arguments'],
+    [['extra'], 2, 'start URLs are written in full'],
     [['-o', 'file/map.xml'], 1, 'Cannot write file/map.xml: part of that path is not a folder'],
     [['--known', 'none.csv'], 1, 'Cannot read none.csv'],
     [['--robots', 'none.txt'], 1, 'Cannot read none.txt'],

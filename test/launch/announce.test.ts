@@ -2,6 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { check } from '../../src/index.js';
 import { urlset } from '../sitemap/helpers.js';
 import { folder, sitewalk } from '../support/run.js';
 import { flatSite, page, redirect, serve } from '../support/server.js';
@@ -50,19 +51,21 @@ test('check --live gives the crawl’s verdicts, follows no link, and stays on t
   expect([other.requests, site.targets().filter((target) => /unlisted|private|logout/.test(target))]).toEqual([[], []]);
 });
 
-async function indexNow(status = 200) {
+async function indexNow(status = 200, body = '') {
   const posts = [];
-  const mock = await serve({ '/indexnow': async (request) => posts.push(await json(request)) && { status } });
+  const mock = await serve({ '/indexnow': async (request) => posts.push(await json(request)) && { status, body } });
   return { posts, flags: ['--endpoint', `${mock.origin}/indexnow`] };
 }
 
 test('submit makes the key, waits for it to be published, and then sends only what changed', async () => {
   const routes = flatSite(4);
   const site = await serve(routes);
+  const online = {};
+  const { origin, port } = await serve(online);
   const { posts, flags } = await indexNow();
   const cwd = folder();
   const run = (...args) => sitewalk(args, { cwd });
-  const crawl = () => run(site.origin, '--state', 's.db', '--public-url', 'example.com', '-o', 'public/sitemap.xml');
+  const crawl = () => run(site.origin, '--state', 's.db', '--public-url', origin, '-o', 'public/sitemap.xml');
   await crawl();
 
   const dry = await run('submit', 'public/sitemap.xml', '--dry-run', ...flags);
@@ -72,10 +75,13 @@ test('submit makes the key, waits for it to be published, and then sends only wh
     ['sitemap.xml'],
   ]);
   const first = await run('submit', 'public/sitemap.xml', ...flags);
-  const [, key] = /Publish it as https:\/\/example.com\/(\w{32}).txt/.exec(first.stderr);
+  const [, key] = new RegExp(`Publish it as ${origin}/(\\w{32}).txt`).exec(first.stderr);
   expect([first.code, first.read(`public/${key}.txt`), posts]).toEqual([1, key, []]);
+  const early = await run('submit', 'public/sitemap.xml', ...flags);
+  expect([early.code, early.stderr, posts]).toEqual([1, expect.stringContaining('answers 404; deploy the key'), []]);
+  online[`/${key}.txt`] = `${key}\r\n`;
   expect((await run('submit', 'public/sitemap.xml', ...flags)).code).toBe(0);
-  expect(posts.pop()).toEqual({ host: 'example.com', key, urlList: dry.stdout.trim().split('\n') });
+  expect(posts.pop()).toEqual({ host: `127.0.0.1:${port}`, key, urlList: dry.stdout.trim().split('\n') });
 
   Object.assign(routes, {
     '/page/1': page('Edited', ['/new', '/never-was']),
@@ -84,15 +90,36 @@ test('submit makes the key, waits for it to be published, and then sends only wh
   });
   await crawl();
   await run('submit', '--state', 's.db', '--key-dir', 'public', ...flags);
-  expect(posts.pop().urlList).toEqual(['/new', '/page/1', '/page/2'].map((path) => `https://example.com${path}`));
+  expect(posts.pop().urlList).toEqual(['/new', '/page/1', '/page/2'].map((path) => origin + path));
   await crawl();
   expect((await run('submit', '--state', 's.db', '--key', key, ...flags)).stderr).toContain('Nothing has changed');
   expect(posts).toEqual([]);
 });
 
-test('submit explains a refusal, and exits 1', async () => {
+test.for([
+  ['a key that cannot be confirmed', { status: 403 }, '', /Could not confirm.*status 403\. The key was not found/s],
+  ['a key that is online', 'abcdefgh1', '', /^1 URL: status 403\. The key is online/],
+  ['a pending verification', 'abcdefgh1', '{"errorCode":"SiteVerificationNotCompleted"}', /still verifying.*wait/],
+  ['a page in place of the key', page('Not found'), '', /does not hold the key/],
+])('submit explains a refusal with %s, and exits 1', async ([, keyFile, answer, words]) => {
+  const site = await serve({ '/abcdefgh1.txt': keyFile });
   const cwd = folder();
-  writeFileSync(join(cwd, 'map.txt'), 'https://example.com/\n');
-  const run = await sitewalk(['submit', 'map.txt', '--key', 'abcdefgh1', ...(await indexNow(403)).flags], { cwd });
-  expect(run).toMatchObject({ code: 1, stderr: expect.stringMatching(/status 403\..*key/) });
+  writeFileSync(join(cwd, 'map.txt'), `${site.origin}/\n`);
+  const { flags } = await indexNow(403, answer);
+  const run = await sitewalk(['submit', 'map.txt', '--key', 'abcdefgh1', ...flags], { cwd });
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringMatching(words) });
+});
+
+test('a sitemap on another host passes once the site’s robots.txt names it, and the site gets no credentials', async () => {
+  const routes = { '/a': page('A') };
+  const site = await serve(routes);
+  const files = await serve({ '/maps/site.xml': urlset([`${site.origin}/a`, `${site.origin}/gone`]) });
+  const source = `${files.origin}/maps/site.xml`;
+  expect((await check(source)).problems.map(({ message }) => message)).toEqual(
+    Array(2).fill(expect.stringContaining(`name it in ${site.origin}/robots.txt`)),
+  );
+  routes['/robots.txt'] = `Sitemap: ${source}`;
+  expect((await check(source)).problems).toEqual([]);
+  expect((await check(source, { live: true, auth: 'me:secret' })).problems).toMatchObject([{ code: 'live', line: 3 }]);
+  expect(site.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
 });

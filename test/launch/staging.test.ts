@@ -45,7 +45,7 @@ test('--public-url understands the public host, never requests it, and publishes
   expect(files[1]).toMatch(/shop\/one\.png.*shop\/two\.png/s);
   expect(files.join()).not.toContain(staging.origin);
   expect(run.read('robots.txt')).toBe(`Sitemap: ${PUBLIC}/sitemap.xml\n`);
-  expect(await check(join(run.cwd, 'sitemap.xml'))).toMatchObject({ urls: 4, problems: [] });
+  expect(await check(join(run.cwd, 'sitemap.xml'))).toMatchObject({ urls: 4, problems: [{ code: 'loopback' }] });
   expect(production.requests).toEqual([]);
 });
 
@@ -146,7 +146,7 @@ test('videos are written only with the required fields', async () => {
   expect(xml.match(/<video:video>/g)).toHaveLength(2);
   expect(xml).toContain('<video:duration>65<');
   expect(xml).toContain(`<video:content_loc>${site.origin}/v.mp4<`);
-  expect((await check(join(run.cwd, 'sitemap.xml'))).problems).toEqual([]);
+  expect((await check(join(run.cwd, 'sitemap.xml'))).problems).toMatchObject([{ code: 'loopback' }]);
 });
 
 test('an index names its parts in the typed folder, or where --base-url says', async () => {

@@ -37,7 +37,6 @@ const SPOILT = [
   [` xmlns="${NAMESPACE}"`, '', 'namespace', 2],
   [/urlset/g, 'urls', 'root', 2],
   [/changefreq/g, 'frequency', 'unknown-tag', 6],
-  [/(<lastmod>.*)\n(.*)/, '$2\n$1', 'order', 6],
   [/<loc>.*/, '', 'missing', 3],
   [/<url>.*<\/url>/s, '', 'missing', 2],
   [/<priority>.*/, '$&$&', 'too-many', 7],
@@ -47,7 +46,7 @@ const SPOILT = [
   ['b=1', '100%', 'url', 4],
   ['b=1', 'x'.repeat(2048), 'url', 4],
   ['2024-05-01', '2023-02-29', 'date', 5],
-  ['2024-05-01', '2024-05-01T10:00Z', 'date', 5],
+  ['2024-05-01', '2024-05-01T10:00', 'date', 5],
   ['daily', 'Daily', 'value', 6],
   ['0.5', '1.1', 'value', 7],
   ['0.5', '1.00000000000000001', 'value', 7],
@@ -69,6 +68,17 @@ test('a good file passes, and its URLs are handed on', async () => {
 
 test.each(SPOILT)('spoilt file %# has one error, on its line', async (from, to, code, line) => {
   expect(summary(await checkText(GOOD.replace(from, to)))).toEqual([`error ${code} ${line}`]);
+});
+
+test.each([
+  [/(<lastmod>.*)\n(.*)/, '$2\n$1', 'order', 6],
+  ['2024-05-01', '2024-05-01T10:00+01:00', 'date', 5],
+  ['2024-05-01', '2024-05', 'date', 5],
+  ['2024-05-01', '2024', 'date', 5],
+  [SITE, 'http://localhost:3000', 'loopback', 4],
+  [SITE, 'http://[::1]:3000', 'loopback', 4],
+])('doubtful file %# has one warning', async (from, to, code, line) => {
+  expect(summary(await checkText(GOOD.replace(from, to)))).toEqual([`warning ${code} ${line}`]);
 });
 
 test('xmllint agrees on the good file and on every spoilt one', (context) => {
@@ -104,12 +114,27 @@ test.each([
   [/<image:loc>.*<\/image:loc>/, '', 'error missing'],
   [/<video:player_loc>.*<\/video:player_loc>/, '', 'error missing'],
   ['>60<', '>28801<', 'error value'],
+  ['>60<', '>0<', 'error value'],
+  ['A &amp; B', ' ', 'error value'],
+  [`${SITE}/p<`, `${SITE}/%C3%A9<`, 'error value'],
   ['<video:tag>x</video:tag>', '$&'.repeat(32), 'error too-many'],
   ['hreflang="de"', 'hreflang="de_DE"', 'error value'],
   ['hreflang="de"', 'hreflang="en-UK"', 'warning value'],
   ['>en<', '>English<', 'error value'],
 ])('a spoilt extension is found: %s', async (from, to, found) => {
   expect(summary(await checkText((await writtenByPeer()).replace(from, to)))).toEqual([`${found} 1`]);
+});
+
+test('a file holds 1,000 news entries', async () => {
+  const xml = await writtenByPeer();
+  const repeated = (count) =>
+    xml.replace(/<url>.*<\/url>/, (entry) =>
+      pages(count)
+        .map((_, n) => entry.replace('%C3%A9', n))
+        .join(''),
+    );
+  expect(summary(await checkText(repeated(1000)))).toEqual([]);
+  expect(summary(await checkText(repeated(1001)))).toEqual(['error too-many 1']);
 });
 
 test('a text sitemap is held to the same rules', async () => {

@@ -3,9 +3,10 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { ensureKeyFile, submitUrls } from '../../src/sitemap/announce/indexnow.js';
-import { downloadFrom, pages, SITE, scratch } from './helpers.js';
+import { pages, SITE, scratch } from './helpers.js';
 
 const key = 'a1b2c3d4e5';
+const answering = (status, text) => async () => ({ status, text });
 const urls = (count) => pages(count).map(({ url }) => url);
 
 /** An endpoint on loopback that answers with these statuses in turn. */
@@ -18,7 +19,8 @@ async function mockEndpoint(...statuses) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const endpoint = `http://127.0.0.1:${server.address().port}/indexnow`;
-  return { bodies, options: { key, endpoint, post: (url, body) => fetch(url, { method: 'POST', body }) } };
+  const post = async (url, body) => ({ status: (await fetch(url, { method: 'POST', body })).status, text: '' });
+  return { bodies, options: { key, endpoint, post } };
 }
 
 test('the key file is made once, and found afterwards', async () => {
@@ -56,8 +58,7 @@ test('nothing is sent in a dry run, for a URL that the key does not cover, or be
   expect((await submitUrls(urls(10_001), { ...options, dryRun: true })).batches).toHaveLength(2);
   await expect(submitUrls([...urls(10_001), 'https://example.org/'], options)).rejects.toThrow('covers only');
   await expect(submitUrls(urls(1), { ...options, keyLocation: `${SITE}/docs/key.txt` })).rejects.toThrow('covers only');
-  await expect(submitUrls(urls(1), { ...options, download: downloadFrom({}) })).rejects.toThrow('deploy the key file');
+  await expect(submitUrls(urls(1), { ...options, get: answering(404, '') })).rejects.toThrow('deploy the key file');
   expect(bodies).toEqual([]);
-  const download = downloadFrom({ [`${SITE}/${key}.txt`]: `${key}\n` });
-  expect((await submitUrls(urls(1), { ...options, download })).accepted).toBe(1);
+  expect((await submitUrls(urls(1), { ...options, get: answering(200, `${key}\n`) })).accepted).toBe(1);
 });

@@ -5,14 +5,21 @@ import { fileError, SitewalkError } from '../../errors.js';
 import { ifPresent, replaceFile } from '../files.js';
 import { isWebUrl, legalUrl, rootOf, URL_ADVICE } from '../loc.js';
 import { folderUrlOf, quoted } from '../protocol.js';
-import type { Download } from '../read/source.js';
 
 const INDEXNOW_ENDPOINT = 'https://api.indexnow.org/indexnow';
 const BATCH_URLS = 10_000;
+/** Bing's error code for the first submissions after a key has gone online. */
+const PENDING = 'SiteVerificationNotCompleted';
 const KEY = /^[a-z\d-]{8,128}$/i;
 
+/** The status is 0 when no answer came. */
+export interface Answer {
+  status: number;
+  text: string;
+}
+
 /** Sends a JSON body. It throws a SitewalkError when there is no answer. */
-export type Post = (url: string, json: string) => Promise<{ status: number }>;
+export type Post = (url: string, json: string) => Promise<Answer>;
 
 export interface KeyFile {
   key: string;
@@ -30,8 +37,9 @@ export interface SubmitOptions {
   /** Checks and counts the URLs, and makes no request. */
   dryRun?: boolean;
   post: Post;
-  /** If given, the key file is fetched first, and nothing is sent unless it is online. */
-  download?: Download;
+  /** If given, the key file is fetched first, and nothing is sent when it is missing or wrong. */
+  get?: (url: string) => Promise<Answer>;
+  onNotice?: (message: string) => void;
 }
 
 export interface SubmittedBatch {
@@ -82,21 +90,24 @@ export async function submitUrls(
   source: Iterable<string> | AsyncIterable<string>,
   options: SubmitOptions,
 ): Promise<SubmitResult> {
-  const { key, endpoint = INDEXNOW_ENDPOINT, dryRun, post, download } = options;
+  const { key, endpoint = INDEXNOW_ENDPOINT, dryRun, post, get, onNotice } = options;
   checkOptions(options, endpoint);
   const keyLocation = legalUrl(options.keyLocation);
   const urls = await collectUrls(source, keyLocation);
   if (urls.length === 0) return { endpoint, keyUrl: null, urls: 0, accepted: 0, batches: [] };
   const keyUrl = keyLocation ?? `${rootOf(urls[0])}${key}.txt`;
-  if (download && !dryRun) await confirmKeyOnline(keyUrl, key, download);
+  const isOnline = get !== undefined && !dryRun && confirmsKey(await get(keyUrl), keyUrl, key);
+  if (get && !dryRun && !isOnline)
+    onNotice?.(`Could not confirm that ${keyUrl} is online, so the engines will have to.`);
 
   const result: SubmitResult = { endpoint, keyUrl, urls: urls.length, accepted: 0, batches: [] };
   for (let start = 0; start < urls.length; start += BATCH_URLS) {
     const urlList = urls.slice(start, start + BATCH_URLS);
     const body = { host: new URL(keyUrl).host, key, keyLocation, urlList };
-    const status = dryRun ? null : (await post(endpoint, JSON.stringify(body))).status;
+    const answer = dryRun ? undefined : await post(endpoint, JSON.stringify(body));
+    const status = answer?.status ?? null;
     const accepted = status === 200 || status === 202;
-    result.batches.push({ urls: urlList.length, status, accepted, explanation: explain(status, keyUrl) });
+    result.batches.push({ urls: urlList.length, status, accepted, explanation: explain(answer, keyUrl, isOnline) });
     if (accepted) result.accepted += urlList.length;
     else if (!dryRun) break;
   }
@@ -130,19 +141,24 @@ async function collectUrls(source: Iterable<string> | AsyncIterable<string>, key
   return [...urls];
 }
 
-async function confirmKeyOnline(keyUrl: string, key: string, download: Download): Promise<void> {
-  const remedy = 'deploy the key file, then submit again';
-  const body = await download(keyUrl).catch((cause) => {
-    if (!(cause instanceof SitewalkError) || cause.code === 'interrupted') throw cause;
-    throw new SitewalkError('refused', `The key file cannot be fetched from ${keyUrl}; ${remedy}.`, { cause });
-  });
-  if (new TextDecoder().decode(body).trim() !== key) {
-    throw new SitewalkError('refused', `${keyUrl} does not hold the key; ${remedy}.`);
-  }
+/** Throws when the key is surely not online. A firewall that turns us away, or no answer, shows nothing. */
+function confirmsKey({ status, text }: Answer, keyUrl: string, key: string): boolean {
+  if (status === 200 && text.trim() === key) return true;
+  if (![200, 404, 410].includes(status)) return false;
+  const problem = status === 200 ? 'does not hold the key' : `answers ${status}`;
+  throw new SitewalkError(
+    'refused',
+    `Nothing was sent, as ${keyUrl} ${problem}; deploy the key file, then submit again.`,
+  );
 }
 
-function explain(status: number | null, keyUrl: string): string {
-  if (status === null) return 'Not sent, as this is a dry run.';
+function explain(answer: Answer | undefined, keyUrl: string, isOnline: boolean): string {
+  if (!answer) return 'Not sent, as this is a dry run.';
+  const { status, text } = answer;
+  if (status === 403 && text.includes(PENDING))
+    return 'The engine is still verifying the site; wait some minutes, and submit again with the same key.';
+  if (status === 403 && isOnline)
+    return `The key is online, but the engine did not accept it; let its robot fetch ${keyUrl}, and try again later.`;
   if (status >= 500) return 'The endpoint failed; try again later.';
   const meanings: Record<number, string> = {
     200: 'Received.',

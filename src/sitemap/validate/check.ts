@@ -1,4 +1,5 @@
 import { SitewalkError } from '../../errors.js';
+import { areTwins, isLoopback } from '../../url/key.js';
 import { grouped } from '../../words.js';
 import { isWebUrl, legalUrl, rootOf } from '../loc.js';
 import { folderUrlOf, MAX_FILE_BYTES, MAX_FILE_ENTRIES, quoted } from '../protocol.js';
@@ -15,6 +16,10 @@ export interface CheckOptions {
   download?: Download;
   /** Called once for each distinct http(s) page URL, on whichever host. */
   onUrl?: (url: string, file: string, line: number) => void;
+  /** The sitemaps that a site's robots.txt names. One that names the source may be listed from another host. */
+  announced?: (root: string) => Promise<readonly string[]>;
+  /** Told the root of the site that the sitemap is for, once all is read. */
+  onSite?: (root: string) => void;
 }
 
 export interface CheckResult {
@@ -56,6 +61,8 @@ class SitemapChecker {
   readonly #seenSitemaps = new Set<string>();
   /** The site's origin, with its slash. It is the source's own, or else that of the first URL listed. */
   #root: string | undefined;
+  /** The entries on another site than the source's, when that of the first page is. They stand if it names the source. */
+  #guest: { root: string; entries: { url: string; report: Report; line: number }[] } | undefined;
   #files = 0;
   #urls = 0;
 
@@ -69,8 +76,43 @@ class SitemapChecker {
     const { children, report } = await this.#read(source, url ? url.origin + url.pathname : undefined);
     const locator = new ChildLocator(source);
     for (const { url, line } of children) await this.#readChild(url, await locator.locate(url), report, line);
+    const site = url && (await this.#admitGuest(url)) ? this.#guest?.root : this.#root;
+    if (site) this.#options.onSite?.(site);
     const { errors, warnings, problems } = this.#log;
     return { files: this.#files, urls: this.#urls, errors, warnings, problems };
+  }
+
+  async #admitGuest(source: URL): Promise<boolean> {
+    if (!this.#guest) return false;
+    const { root, entries } = this.#guest;
+    const named = (await this.#options.announced?.(root)) ?? [];
+    const isSource = (url: URL | null): boolean =>
+      url !== null && areTwins(url, source) && url.pathname + url.search === source.pathname + source.search;
+    if (named.some((text) => isSource(URL.parse(text)))) return true;
+    const remedy = `serve the sitemap from ${root}, or name it in ${root}robots.txt`;
+    for (const { url, report, line } of entries)
+      report(error('foreign-host', `${quoted(url)} is not on ${this.#root}; ${remedy}`), line);
+    return false;
+  }
+
+  #checkPlace(url: string, line: number, { report, folder, isIndex }: SitemapFile): void {
+    if (this.#root === undefined) {
+      this.#root = rootOf(url);
+      if (isLoopback(new URL(url).hostname))
+        report(
+          warning('loopback', `The URLs are on ${this.#root}, which no engine can reach; list the public ones`),
+          line,
+        );
+    }
+    const isForeign = !url.startsWith(this.#root);
+    if (isForeign && !isIndex && this.#urls === 1 && folder) this.#guest = { root: rootOf(url), entries: [] };
+    if (this.#guest && url.startsWith(this.#guest.root)) this.#guest.entries.push({ url, report, line });
+    else if (isForeign) {
+      const message = `${quoted(url)} is not on ${this.#root}; a sitemap covers one scheme and host`;
+      report(error('foreign-host', message), line);
+    } else if (folder?.startsWith(this.#root) && !url.startsWith(folder)) {
+      report(warning('folder', `${quoted(url)} is outside ${folder}; serve this file from a folder above it`), line);
+    }
   }
 
   async #readChild(url: string, location: string, report: Report, line: number): Promise<void> {
@@ -129,7 +171,7 @@ class SitemapChecker {
   }
 
   #addEntry(written: string, line: number, file: SitemapFile): void {
-    const { report, folder, isIndex } = file;
+    const { report, isIndex } = file;
     file.line = line;
     if (!isIndex) this.#urls++;
     if (++file.entries === MAX_FILE_ENTRIES + 1) {
@@ -141,17 +183,11 @@ class SitemapChecker {
         report(error('url', `${quoted(written)} holds credentials; remove them`), line);
       return;
     }
-    this.#root ??= rootOf(url);
-    if (!url.startsWith(this.#root)) {
-      const message = `${quoted(url)} is not on ${this.#root}; a sitemap covers one scheme and host`;
-      report(error('foreign-host', message), line);
-    } else if (folder?.startsWith(this.#root) && !url.startsWith(folder)) {
-      report(warning('folder', `${quoted(url)} is outside ${folder}; serve this file from a folder above it`), line);
-    }
     const seen = isIndex ? this.#seenSitemaps : this.#seenPages;
     if (seen.size === MAX_REMEMBERED_URLS) seen.clear();
     // A slice of the file's text would keep all of that text in memory.
     const copy = Buffer.from(url, 'latin1').toString('latin1');
+    this.#checkPlace(copy, line, file);
     if (seen.size === seen.add(copy).size)
       report(warning('duplicate', `${quoted(url)} is listed again; keep one`), line);
     else if (!isIndex) this.#options.onUrl?.(copy, file.location, line);

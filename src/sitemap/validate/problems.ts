@@ -16,6 +16,7 @@ export type ProblemCode =
   | 'too-large'
   | 'too-many'
   | 'foreign-host'
+  | 'loopback'
   | 'folder'
   | 'duplicate'
   | 'nested-index'

@@ -11,6 +11,7 @@ import {
   anyUrl,
   date,
   decimal,
+  filled,
   hreflang,
   integer,
   locUrl,
@@ -27,7 +28,11 @@ export interface ElementRule {
   /** How often it may occur in its parent. */
   min: number;
   max: number;
+  /** How often it may occur in a whole file. */
+  maxInFile?: number;
   value?: ValueRule;
+  /** Whether its value must not be the entry's own URL. */
+  differsFromLoc?: boolean;
   /** In the order in which they must come. */
   children: ElementRule[];
   /** Children of which at least one must be there. */
@@ -91,11 +96,11 @@ const video = repeated(
   'video',
   [
     required('thumbnail_loc', webUrl),
-    required('title', textUpTo(MAX_VIDEO_TITLE_LENGTH)),
-    required('description', textUpTo(MAX_VIDEO_DESCRIPTION_LENGTH)),
-    optional('content_loc', anyUrl),
-    optional('player_loc', anyUrl, { attributes: { allow_embed: yesOrNo, autoplay: anyText } }),
-    optional('duration', seconds),
+    required('title', filled(textUpTo(MAX_VIDEO_TITLE_LENGTH))),
+    required('description', filled(textUpTo(MAX_VIDEO_DESCRIPTION_LENGTH))),
+    optional('content_loc', anyUrl, { differsFromLoc: true }),
+    optional('player_loc', anyUrl, { attributes: { allow_embed: yesOrNo, autoplay: anyText }, differsFromLoc: true }),
+    optional('duration', integer(1, MAX_VIDEO_SECONDS)),
     optional('expiration_date', date),
     optional('rating', decimal(0, 5)),
     repeated('content_segment_loc', anyUrl, { attributes: { duration: seconds } }),
@@ -128,24 +133,29 @@ const video = repeated(
   { needsOneOf: ['content_loc', 'player_loc'] },
 );
 
+const MAX_NEWS_ENTRIES = 1000;
 const GENRE = '(?:PressRelease|Satire|Blog|OpEd|Opinion|UserGenerated)';
 const TICKER = '[^\\p{P}\\p{Z}\\p{C}]+:[^\\p{P}\\p{Z}\\p{C}]+';
 
-const news = optional('news', [
-  required('publication', [
-    required('name', anyText),
-    required('language', matching(/^(?:zh-cn|zh-tw|[a-z]{2,3})$/, 'use a code such as en')),
-  ]),
-  optional('access', oneOf('Subscription', 'Registration')),
-  optional('genres', matching(new RegExp(`^${GENRE}(?:, *${GENRE})*$`), 'list genres as in "Blog, Opinion"')),
-  required('publication_date', date),
-  required('title', anyText),
-  optional('keywords', anyText),
-  optional(
-    'stock_tickers',
-    matching(new RegExp(`^(?:${TICKER}(?:, *${TICKER}){0,4})?$`, 'u'), 'list up to five, as in "NYSE:ABC"'),
-  ),
-]);
+const news = optional(
+  'news',
+  [
+    required('publication', [
+      required('name', filled(anyText)),
+      required('language', matching(/^(?:zh-cn|zh-tw|[a-z]{2,3})$/, 'use a code such as en')),
+    ]),
+    optional('access', oneOf('Subscription', 'Registration')),
+    optional('genres', matching(new RegExp(`^${GENRE}(?:, *${GENRE})*$`), 'list genres as in "Blog, Opinion"')),
+    required('publication_date', date),
+    required('title', filled(anyText)),
+    optional('keywords', anyText),
+    optional(
+      'stock_tickers',
+      matching(new RegExp(`^(?:${TICKER}(?:, *${TICKER}){0,4})?$`, 'u'), 'list up to five, as in "NYSE:ABC"'),
+    ),
+  ],
+  { maxInFile: MAX_NEWS_ENTRIES },
+);
 
 const link = repeated('link', [], {
   attributes: {

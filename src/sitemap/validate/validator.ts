@@ -39,6 +39,10 @@ export class Validator implements XmlListener {
   readonly #onLocation: (url: string, line: number) => void;
   readonly #stack: OpenElement[] = [];
   readonly #unknownNamespaces = new Set<string>();
+  /** How often each element that is limited in a file has occurred. */
+  readonly #totals = new Map<ElementRule, number>();
+  /** The open entry's URL, and the elements in it that must name another. */
+  #entry: { loc?: string; others: OpenElement[] } = { others: [] };
 
   constructor(report: Report, onLocation: (url: string, line: number) => void) {
     this.#report = report;
@@ -49,6 +53,7 @@ export class Validator implements XmlListener {
     const parent = this.#stack.at(-1);
     const rule = parent ? parent.rule && this.#childRule(parent, parent.rule, tag, line) : this.#rootRule(tag, line);
     if (rule) this.#checkAttributes(rule, tag, line);
+    if (rule) this.#countInFile(rule, tag, line);
     this.#stack.push({ tag, line, rule, text: '', place: -1, latest: '', seen: 0, counts: undefined });
   }
 
@@ -70,12 +75,31 @@ export class Validator implements XmlListener {
     const violation = rule.value?.(text, tagName(tag));
     if (violation) this.#report(violation, line);
     if (rule.name === 'loc' && this.#stack.length === LOCATION_DEPTH && tag.uri === this.#stack[0].tag.uri) {
+      this.#entry.loc = trimmed(text);
       this.#onLocation(trimmed(text), line);
     }
+    if (rule.differsFromLoc) this.#entry.others.push(element);
+    if (this.#stack.length === LOCATION_DEPTH - 1) this.#finishEntry();
   }
 
   fault({ code, message, line }: XmlFault): void {
     if (!this.hasWrongRoot) this.#report(error(code, message), line);
+  }
+
+  #finishEntry(): void {
+    for (const { tag, text, line } of this.#entry.others) {
+      if (trimmed(text) === this.#entry.loc)
+        this.#report(error('value', `${tagName(tag)} is the page's own URL; name the video's file or player`), line);
+    }
+    this.#entry = { others: [] };
+  }
+
+  #countInFile(rule: ElementRule, tag: Tag, line: number): void {
+    if (rule.maxInFile === undefined) return;
+    const total = (this.#totals.get(rule) ?? 0) + 1;
+    this.#totals.set(rule, total);
+    if (total === rule.maxInFile + 1)
+      this.#report(error('too-many', `The file has over ${grouped(rule.maxInFile)} ${tagName(tag)}; split it`), line);
   }
 
   #rootRule(tag: Tag, line: number): ElementRule | undefined {
@@ -132,8 +156,8 @@ export class Validator implements XmlListener {
 
   #checkOrder(parent: OpenElement, place: number, tag: Tag, line: number): void {
     if (place < parent.place) {
-      const message = `${tagName(tag)} comes after ${tagName({ name: parent.latest })}; put it before`;
-      this.#report(error('order', message), line);
+      const message = `${tagName(tag)} comes after ${tagName({ name: parent.latest })}; engines read that, but the schema wants it before`;
+      this.#report(warning('order', message), line);
       return;
     }
     parent.place = place;

@@ -2,7 +2,7 @@ import { MAX_URL_LENGTH } from '../../url/escapes.js';
 import { counted, grouped } from '../../words.js';
 import { isHreflang, isLongerThan } from '../entry.js';
 import { isWebUrl, legalUrl } from '../loc.js';
-import { DATE_ADVICE, isPortableDate, isSchemaDate, MIN_URL_LENGTH, quoted } from '../protocol.js';
+import { DATE_ADVICE, isPortableDate, isSchemaDate, isShortDate, MIN_URL_LENGTH, quoted } from '../protocol.js';
 import { error, type Violation, warning } from './problems.js';
 
 /** Checks the text of an element or attribute. The message refers to it as `name`. */
@@ -20,6 +20,11 @@ export function trimmed(text: string): string {
 const invalid = (name: string, text: string, advice: string) => error('value', `${name} is ${quoted(text)}; ${advice}`);
 
 export const anyText: ValueRule = () => undefined;
+
+export const filled =
+  (rule: ValueRule): ValueRule =>
+  (text, name) =>
+    trimmed(text) === '' ? error('value', `${name} is empty; fill it in`) : rule(text, name);
 
 export const matching =
   (pattern: RegExp, advice: string): ValueRule =>
@@ -60,6 +65,11 @@ export const integer = (min: number, max = Number.POSITIVE_INFINITY) =>
 export const date: ValueRule = (text, name) => {
   const value = trimmed(text);
   if (isPortableDate(value)) return undefined;
+  if (isShortDate(value))
+    return warning(
+      'date',
+      `${name} is ${quoted(text)}, which engines read but the schema does not take; ${DATE_ADVICE}`,
+    );
   if (!isSchemaDate(value)) return error('date', `${name} is ${quoted(text)}; ${DATE_ADVICE}`);
   return warning('date', `${name} is ${quoted(text)}, but a time needs a zone and a bare day has none; ${DATE_ADVICE}`);
 };
