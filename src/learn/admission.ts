@@ -54,9 +54,9 @@ export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
   let lastReal = referrer;
   while (!roles.vouches(lastReal)) lastReal = graph.referrer(lastReal);
   const delay = delayOf(id, referrer, lastReal, site);
-  // A calendar's days must not spend the credit that its months need.
+  // A calendar's days must not spend the credit that its months need, so they share only what they add to one.
   if (isDated(key) && classifier.parentCount(key) < 2 && parametersOf(key).length <= MAX_CALENDAR_PARAMETERS)
-    return { accounts: [account], delay, isTrial: false };
+    return { accounts: [account, ...(isDated(from) ? parameterAccounts(key, from, site) : [])], delay, isTrial: false };
   return {
     accounts: [account, ...sharedAccounts(id, referrer, lastReal, site)],
     delay,
@@ -75,6 +75,12 @@ function delayOf(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowledge): 
   return extendsUrl(key, keyOf(lastReal, site)) && !turnsPage(key, from) ? DELAY.extension : DELAY.none;
 }
 
+function parameterAccounts(key: string, base: string, { budget }: Knowledge): Account[] {
+  const inherited = namesOf(base);
+  const added = new Set(namesOf(key).filter((name) => !inherited.includes(name)));
+  return [...added].map((name) => budget.account(`?${name}`, `*?${name}=*`));
+}
+
 /**
  * Templates can multiply without end, so they share accounts: one for each parameter that the last real page lacked,
  * one for their script, and one for all that lies behind the barren pages of that page's template.
@@ -83,9 +89,7 @@ function sharedAccounts(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowl
   const { graph, budget, templates } = site;
   const key = graph.key(id);
   const hasQuery = key.includes('?');
-  const inherited = namesOf(keyOf(lastReal, site));
-  const added = new Set(namesOf(key).filter((name) => !inherited.includes(name)));
-  const accounts = [...added].map((name) => budget.account(`?${name}`, `*?${name}=*`));
+  const accounts = parameterAccounts(key, keyOf(lastReal, site), site);
   const section = sectionPattern(hasQuery ? templates.of(id).account.pattern : key);
   if (hasQuery || hashCount(key) > 0) accounts.push(budget.account(`in ${section}`, section));
   if (lastReal !== referrer && (hasQuery || areNeighbours(key, graph.key(referrer)))) {

@@ -1,10 +1,22 @@
 import { NONE, type UrlId } from '../../store/fetch-record.js';
-import { addsHash, complexityOf, extendsUrl, hashCount, isPlain, namesSamePage, stemOf } from '../url-shape.js';
+import { parametersOf } from '../../url/parameters.js';
+import {
+  addsHash,
+  areNeighbours,
+  complexityOf,
+  extendsUrl,
+  hashCount,
+  isPlain,
+  namesSamePage,
+  stemOf,
+} from '../url-shape.js';
 import { compareItems, isWayOn, type Page, type RoleRule, type SiteEvidence } from './rule.js';
 
 /** Fewer borrowed words than this are a coincidence. */
 const BORROWED_WORDS = 3;
 const MAX_STEPS_BACK = 4;
+/** One filter may take a name and a value, or a switch that turns filtering on. */
+const MAX_FILTER_PARAMETERS = 2;
 
 /** The page that this one would be a view of: the plainest that it names and takes its title or text from. */
 function originalOf(
@@ -51,35 +63,48 @@ function mayBeView({ id, key, borrowed, details }: Page, original: UrlId, site: 
   return (isNamed && extra >= 0) || (isTold && !isPlain(key) && (extra >= 0 || borrowed > 0));
 }
 
-/** A page that shows another page sorted, printed, in part or as it once was. A selection of its items is a list. */
-export const view: RoleRule = (page, site) => {
-  const { id, key, borrowed } = page;
-  const original = originalOf(page, site);
-  if (original === undefined || !mayBeView(page, original, site)) return undefined;
-  const addition = site.titles.addition(id, original);
-  if (
-    page.details * (addition === 'nothing' ? 3 : 10) > borrowed ||
-    page.teasers > borrowed + (addition === 'nothing' && !site.titles.isSiteWide(id) ? page.teasers : 0)
-  )
-    return undefined;
+/** Whether a page adds more to what it borrows than a notice would. Under the original's own title it may add more. */
+function hasOwnText({ id, details, teasers, borrowed }: Page, original: UrlId, { titles }: SiteEvidence): boolean {
+  const isSameTitle = titles.addition(id, original) === 'nothing';
+  if (details * (isSameTitle ? 3 : 10) > borrowed) return true;
+  return teasers > borrowed && (!isSameTitle || titles.isSiteWide(id));
+}
 
+/** Whether a page shows some of the original's items under a name or a filter of its own, as a tag's page does. */
+function isSelection({ id, key, borrowed, edits }: Page, original: UrlId, site: SiteEvidence): boolean {
   const other = site.graph.key(original);
   const { added, dropped, count, shared } = compareItems(id, original, site);
-  const isHashed = hashCount(key) > hashCount(other);
-  const isNarrower =
-    count > 0 && extendsUrl(key, other) && added === 0 && dropped >= count / 4 && dropped > 0 && count * 10 >= borrowed;
-  const isLabelled = addition === 'label' && count + shared > 0 && added + dropped > 0 && page.edits === 0;
-  if (!isHashed && (addition === 'words' || isLabelled || (addition === 'nothing' && isNarrower))) {
-    if (page.isVouchedFor) return 'list';
-    if (count === 0 || !key.includes('?')) return undefined;
-  }
-  if (isHashed && addition === 'words') return undefined;
-  // Under a title that says nothing, other links make another page.
+  const addition = site.titles.addition(id, original);
+  if (addition === 'words') return true;
+  if (addition === 'label') return count + shared > 0 && added + dropped > 0 && edits === 0;
+  const isFiltered =
+    extendsUrl(key, other) && parametersOf(key).length <= parametersOf(other).length + MAX_FILTER_PARAMETERS;
+  return isFiltered && count > 0 && added === 0 && dropped >= count / 4 && count * 10 >= borrowed;
+}
+
+/** Under a title that says nothing, other links make another page. */
+function isOtherList(page: Page, original: UrlId, site: SiteEvidence): boolean {
+  const { id, key, borrowed } = page;
+  const other = site.graph.key(original);
+  if (borrowed > 0 || addsHash(key, other)) return false;
+  const { added, count, shared } = compareItems(id, original, site);
   const hasOtherLinks = count === 0 ? isWayOn(page, site) : added > 0 && (!extendsUrl(key, other) || shared === 0);
-  const isOtherList =
-    borrowed === 0 &&
-    hasOtherLinks &&
-    !addsHash(key, other) &&
-    (site.titles.isSiteWide(id) || addition !== 'nothing' || isWayOn(page, site));
-  return isOtherList ? undefined : ['view', original];
+  const isTitleTelling = !site.titles.isSiteWide(id) && site.titles.addition(id, original) === 'nothing';
+  return hasOtherLinks && (!isTitleTelling || isWayOn(page, site));
+}
+
+/** A page that shows another page sorted, printed, in part or as it once was. A selection of its items is a list. */
+export const view: RoleRule = (page, site) => {
+  const { id, key } = page;
+  const original = originalOf(page, site);
+  if (original === undefined || !mayBeView(page, original, site) || hasOwnText(page, original, site)) return undefined;
+  const other = site.graph.key(original);
+  // A hash is no filter, when it is new or another script is given it.
+  if (hashCount(key) > (areNeighbours(key, other) ? hashCount(other) : 0)) {
+    if (site.titles.addition(id, original) === 'words') return undefined;
+  } else if (isSelection(page, original, site)) {
+    if (page.isVouchedFor) return 'list';
+    if (!key.includes('?') || compareItems(id, original, site).count === 0) return undefined;
+  }
+  return isOtherList(page, original, site) ? undefined : ['view', original];
 };
