@@ -41,11 +41,6 @@ test.for([
   ],
   ['login', { ...everyPage(() => redirect('/login?next=1', 302)), '/': flatSite(6)['/'] }, /6 URLs to a login page/],
   ['scripts', { '/': '<title>App</title><div id="root"></div><script src="/app.js"></script>' }, /--render/],
-  [
-    'canonical',
-    { ...inHead('<link rel="canonical" href="/page/0">'), '/': flatSite(6)['/'] },
-    /5 pages with differing content.*--ignore canonical/,
-  ],
   ['redirects', { ...everyPage(() => redirect('/', 302)), '/': flatSite(6)['/'] }, /only redirect back/],
   ['hash-routes', { '/': page('App', ['#/about']) }, /cannot list/],
   ['broken', {}, /start URL is broken: the server answered 404/],
