@@ -16,5 +16,7 @@ export default [
     },
   },
   { ...forNode, input: './src/parse/pool/worker.ts', output: { file: 'dist/page-worker.js', comments: false } },
+  // For document-options.js, which deletes it.
+  { ...forNode, input: './src/cli/tables.ts', output: { file: 'dist/flag-tables.js', codeSplitting: false } },
   { input: './src/report/viewer/main.ts', output: { file: 'dist/report-viewer.js', format: 'iife' } },
 ];

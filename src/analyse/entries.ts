@@ -13,17 +13,11 @@ import {
 import { OutputName } from '../sitemap/file-names.js';
 import type { UrlId } from '../store/fetch-record.js';
 import { MAX_URL_LENGTH } from '../url/escapes.js';
-import type { Glob } from '../url/glob.js';
+import type { Override } from '../url/glob.js';
 import type { SiteUrls } from '../url/key.js';
 import type { Analysis } from './analyse.js';
 import { PageMedia } from './media.js';
 import { isoTime } from './records.js';
-
-/** A value for the URLs that match, or for all when there is no pattern. */
-export interface Override<Value> {
-  pattern?: Glob;
-  value: Value;
-}
 
 export interface EntrySettings {
   output: string;

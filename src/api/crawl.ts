@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { analyse } from '../analyse/analyse.js';
 import { SitewalkError } from '../errors.js';
-import { type CrawlOptions, type Settings, settingsOf } from '../options/settings.js';
+import { type CrawlOptions, type Settings, settingsOf, type Target } from '../options/settings.js';
 import type { Localise } from '../render/resources.js';
 import { checkWritable } from '../sitemap/files.js';
 import { checkOutput } from '../sitemap/write/write.js';
@@ -13,7 +13,7 @@ import { reopen } from './offline.js';
 import { namesOf } from './plan.js';
 import { runCrawl } from './run-crawl.js';
 import { interruption, Site } from './site.js';
-import { type Source, settingsForFolder, sourceOf, type Target } from './start.js';
+import { type Source, settingsForFolder, sourceOf } from './start.js';
 import { StateFile } from './state-file.js';
 
 /** Catches what would otherwise fail only after the crawl. */

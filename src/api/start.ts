@@ -5,13 +5,10 @@ import { fileURLToPath } from 'node:url';
 import { listFiles } from '../crawl/folder/files.js';
 import { INDEX_FILE, isPageFile } from '../crawl/folder/layout.js';
 import { SitewalkError } from '../errors.js';
-import { type Settings, type Start, startOf, withoutLogin } from '../options/settings.js';
+import { type Settings, type Start, startOf, type Target, withoutLogin } from '../options/settings.js';
 import { OutputName } from '../sitemap/file-names.js';
 import type { BuildFolder } from '../store/run.js';
 import { areTwins } from '../url/key.js';
-
-/** A start URL, several on one site, or the path of a build folder. */
-export type Target = string | URL | readonly (string | URL)[];
 
 /** Where a crawl begins. */
 export interface Source {

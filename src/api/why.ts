@@ -13,7 +13,7 @@ export interface Explanation {
   path: UrlRecord[];
 }
 
-/** Undefined when the crawl never saw the URL. */
+/** @internal Undefined when the crawl never saw the URL. */
 export function explain(db: Database, siteUrls: SiteUrls, url: string | URL): Explanation | undefined {
   const typed = String(url).trim();
   const asWritten = pathRows(db, siteUrls.ofText(typed));

@@ -1,18 +1,10 @@
 import { type Command, Option as Flag } from 'commander';
 import { flagOf, withoutLogin } from '../options/settings.js';
-import type { Option, Table } from '../options/table.js';
+import type { Table } from '../options/table.js';
+import { describe } from './tables.js';
 
 /** What commander has parsed, by option name. */
 export type Flags = Record<string, string | string[] | boolean | undefined>;
-
-function describe({ help, default: usual, env, kind }: Option): string {
-  const notes = [
-    typeof usual === 'string' || typeof usual === 'number' ? `default: ${usual}` : '',
-    kind.repeats ? 'repeatable' : '',
-    env ? `or $${env}` : '',
-  ].filter(Boolean);
-  return notes.length ? `${help} (${notes.join('; ')})` : help;
-}
 
 /** Adds a table's options as flags. Their values stay text, for the library's checks to read. */
 export function addFlags(command: Command, heading: string, table: Table): void {

@@ -3,7 +3,8 @@ import { SitewalkError } from '../errors.js';
 import { resumeAdvice } from './crawl-command.js';
 import { EXIT } from './exit.js';
 import { shortHelp } from './help.js';
-import { buildProgram, tableOf } from './program.js';
+import { buildProgram } from './program.js';
+import { tableOf } from './tables.js';
 import { Terminal } from './terminal.js';
 import { checkFirstWord, usageProblem } from './usage.js';
 

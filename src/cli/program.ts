@@ -1,30 +1,12 @@
 import { Command, CommanderError } from 'commander';
-import { CHECK_OPTIONS } from '../api/check.js';
-import { SUBMIT_OPTIONS } from '../api/submit.js';
-import { COMMAND_OPTIONS, OPTION_GROUPS, type Table } from '../options/table.js';
-import { text } from '../options/values.js';
 import { VERSION } from '../version.js';
 import { runCheck } from './check-command.js';
 import { type Context, runCrawl } from './crawl-command.js';
 import { addFlags, type Flags } from './flags.js';
 import { EXAMPLES, shortHelp } from './help.js';
 import { runSubmit } from './submit-command.js';
+import { CRAWL_GROUPS, tableOf } from './tables.js';
 import { runWhy } from './why-command.js';
-
-const { failOn, json, quiet, verbose } = COMMAND_OPTIONS;
-const { Audit, Runs } = OPTION_GROUPS;
-const config = { kind: text('a file name'), argument: 'FILE', help: 'read options from this JSON file; flags win' };
-
-const CRAWL_GROUPS = { ...OPTION_GROUPS, Audit: { ...Audit, failOn }, Runs: { ...Runs, config, json, quiet, verbose } };
-const SUBCOMMAND_TABLES = new Map<string | undefined, Table>([
-  ['why', { state: { ...Runs.state, help: 'the crawl to look in' }, json }],
-  ['check', { ...CHECK_OPTIONS, json, quiet, verbose }],
-  ['submit', { ...SUBMIT_OPTIONS, json }],
-]);
-
-/** The flags of a subcommand, or else those of a crawl. */
-export const tableOf = (command?: string): Table =>
-  SUBCOMMAND_TABLES.get(command) ?? Object.assign({}, ...Object.values(CRAWL_GROUPS));
 
 type Runner<Argument> = (argument: Argument, flags: Flags, context: Context) => number | Promise<number>;
 

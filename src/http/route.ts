@@ -39,7 +39,7 @@ function isExempt(host: string, noProxy: string): boolean {
 export function proxyFor(
   origin: URL,
   given: string | undefined,
-  env: NodeJS.ProcessEnv = process.env,
+  env: Record<string, string | undefined> = process.env,
   pinned?: string,
 ): URL | undefined {
   const byScheme = origin.protocol === 'https:' ? env.https_proxy || env.HTTPS_PROXY : env.http_proxy;

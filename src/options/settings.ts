@@ -96,6 +96,9 @@ export function settingsOf(options: CrawlOptions): Settings {
   return { ...settle(OPTIONS, given), ...guarded(options) };
 }
 
+/** A start URL, several on one site, or the path of a build folder. */
+export type Target = string | URL | readonly (string | URL)[];
+
 export interface Start {
   /** Without user, password or fragment. */
   url: URL;

@@ -1,8 +1,7 @@
 import { isIP } from 'node:net';
-import type { Override } from '../analyse/entries.js';
 import type { Pin } from '../http/route.js';
 import { isSelector } from '../parse/html/select.js';
-import { Glob } from '../url/glob.js';
+import { Glob, type Override } from '../url/glob.js';
 import { isWeb } from '../url/key.js';
 import { grouped } from '../words.js';
 

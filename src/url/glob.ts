@@ -28,3 +28,9 @@ export class Glob {
     return true;
   }
 }
+
+/** A value for the URLs that match, or for all when there is no pattern. */
+export interface Override<Value> {
+  pattern?: Glob;
+  value: Value;
+}

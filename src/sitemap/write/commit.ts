@@ -39,7 +39,7 @@ export class Publication {
   }
 
   /** Prepares a file in the output's folder. To a stream, which takes one file only, it is sent at once. */
-  async stage(name: string, content: Buffer, about: { base: string; urls: number }): Promise<WrittenFile> {
+  async stage(name: string, content: Uint8Array, about: { base: string; urls: number }): Promise<WrittenFile> {
     const { names, output, isStream, signal } = this.#plan;
     stopIfAborted(signal);
     const path = name === names.name ? output : names.pathOf(name);
@@ -74,7 +74,7 @@ export class Publication {
   }
 }
 
-/** What a file holds now. Undefined when it is missing or damaged, since either way it has to be written. */
+/** @internal What a file holds now. Undefined when it is missing or damaged, since either way it has to be written. */
 export async function readExisting(path: string, isGzip: boolean) {
   try {
     const stored = await readFile(path);
@@ -85,7 +85,7 @@ export async function readExisting(path: string, isGzip: boolean) {
   }
 }
 
-async function compress(content: Buffer): Promise<Buffer> {
+async function compress(content: Uint8Array): Promise<Buffer> {
   const chunkSize = Math.min(ZLIB_CHUNK_BYTES, content.length + 64);
   const compressed = await promisify(gzip)(content, { chunkSize });
   compressed[GZIP_SYSTEM_OFFSET] = GZIP_UNIX;
