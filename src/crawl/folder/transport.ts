@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { extname } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fileError } from '../../errors.js';
 import { kindOfBody, SNIFFED_BYTES } from '../../http/media.js';
 import { type HttpRequest, type HttpResponse, MAX_PAGE_BYTES, type Transport } from '../../http/message.js';
@@ -80,6 +81,8 @@ export class FolderTransport implements Transport {
   async send(request: HttpRequest): Promise<HttpResponse> {
     const { origin, path } = request;
     if (origin !== this.#site.origin && !areTwins(new URL(origin), this.#site)) return this.#elsewhere.send(request);
+    // Files are read in step, so signals, timers and the parser's thread need a turn in between.
+    await nextTurn();
     // The folder's robots.txt counts even when the site is served below the root.
     const { name = '', redirect } =
       this.#layout.locate(path === '/robots.txt' ? `${this.#site.pathname}robots.txt` : path) ?? {};
