@@ -24,7 +24,7 @@ const PAGES = [
 
 describe('the manual', () => {
   test('shows what the demo prints', async () => {
-    const general = (text) => text.replace(/:\d+\//g, '/').replace(/[\d.]+ s\)/, '');
+    const general = (text) => text.replace(/:\d+(?=[/,])/g, '').replace(/[\d.]+ s\)/, '');
     const { stderr } = await node([join(ROOT, 'fixtures/demo.js')], folder());
     expect(general(stderr)).toBe(general(blocks('README.md', 'text')[0]));
   });
@@ -37,7 +37,7 @@ describe('the manual', () => {
       .filter((line) => line.startsWith('sitewalk '));
     expect(lines).not.toEqual([]);
     for (const line of lines) {
-      const [, first, ...rest] = line.split(' ');
+      const [, first, ...rest] = line.replace(/(?<=--moved-to )\S+/, origin).split(' ');
       const isCommand = ['why', 'check', 'submit'].includes(first);
       const run = await sitewalk([isCommand ? first : origin, ...rest], { cwd });
       expect(run.code, `${line}\n${run.stderr}`).toBe(0);

@@ -149,7 +149,7 @@ export async function checkMove(source: string, movedTo: string, settings: Setti
   const list = isWebUrl(source) ? startOf(source) : undefined;
   const contexts = {
     old: await openContext(withoutCredentials(settings), list?.login),
-    new: await openContext(settings, startOf(movedTo).login),
+    new: await openContext(settings, startOf(movedTo).login, () => undefined),
   };
   if (list) contexts.old.client.trust(list.url.origin);
   try {

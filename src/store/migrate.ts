@@ -13,9 +13,9 @@ const FROM_1 = `
 ALTER TABLE answers RENAME COLUMN traits TO flags;
 ALTER TABLE answers RENAME COLUMN shapes TO blocks;
 ALTER TABLE answers DROP COLUMN fingerprint;
+ALTER TABLE answers ADD COLUMN leads TEXT;
 ALTER TABLE answers ADD COLUMN page_date INTEGER;
 UPDATE answers SET page_date = modified WHERE flags & ${FLAG.datedByPage};
-ALTER TABLE answers ADD COLUMN leads TEXT;
 ALTER TABLE verdicts ADD COLUMN status INTEGER;
 ALTER TABLE verdicts ADD COLUMN reached_by TEXT;
 ALTER TABLE verdicts ADD COLUMN script_only INTEGER;

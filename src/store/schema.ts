@@ -19,7 +19,6 @@ CREATE TABLE answers (
   flags INTEGER NOT NULL,
   target INTEGER,
   modified INTEGER,
-  page_date INTEGER,
   fetched_at INTEGER NOT NULL,
   title TEXT,
   etag TEXT,
@@ -29,7 +28,8 @@ CREATE TABLE answers (
   blocks BLOB,
   extras TEXT,
   content BLOB,
-  leads TEXT
+  leads TEXT,
+  page_date INTEGER
 );
 CREATE TABLE visits (id INTEGER PRIMARY KEY, visited_at INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE known (id INTEGER PRIMARY KEY);

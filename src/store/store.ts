@@ -11,7 +11,7 @@ const COMMIT_EVERY_VISITS = 200;
 const COMMIT_EVERY_MS = 2000;
 
 const COLUMNS =
-  'kind status flags target modified page_date fetched_at title etag last_modified notes links blocks extras content leads'.split(
+  'kind status flags target modified fetched_at title etag last_modified notes links blocks extras content leads page_date'.split(
     ' ',
   );
 const REPLACE = `ON CONFLICT (id) DO UPDATE SET ${COLUMNS.map((name) => `${name} = excluded.${name}`).join(', ')}`;
@@ -44,10 +44,10 @@ export class Store {
   /** Keeps a new record as this run's. */
   save(id: UrlId, record: FetchRecord): void {
     const { kind, status, flags, target, modified, fetchedAt, title, etag, lastModified, links } = record;
-    this.#values.push(id, kind, status, flags, target ?? null, modified ?? null, record.pageDate ?? null, fetchedAt);
+    this.#values.push(id, kind, status, flags, target ?? null, modified ?? null, fetchedAt);
     this.#values.push(title ?? null, etag ?? null, lastModified ?? null, json(record.notes));
     this.#values.push(links.length ? packIntegers(links) : null, packIntegers(record.blocks));
-    this.#values.push(json(record.extras), packIntegers(record.content), record.leads ?? null);
+    this.#values.push(json(record.extras), packIntegers(record.content), record.leads ?? null, record.pageDate ?? null);
     this.confirm(id);
   }
 

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { chromiumPath, describeWithChromium } from '../support/chromium.js';
 import { folder, locs, sitewalk, walk } from '../support/run.js';
 import { page, range, serve, word } from '../support/server.js';
 
@@ -238,6 +239,20 @@ test('what a run writes into the folder is no page for the next', async () => {
   const before = readFileSync(join(cwd, 'public/map.html'), 'utf8');
   const again = await run();
   expect([again.read('public/map.html'), again.stderr]).toEqual([before, expect.stringContaining('Listed 2 URLs')]);
+});
+
+describeWithChromium('with --render', () => {
+  test('a folder’s scripts are run', async () => {
+    const { records } = await read(
+      {
+        'index.html': page('Home', ['<script type="module" src="menu.js"></script>']),
+        'menu.js': `document.body.insertAdjacentHTML('beforeend', '<a href="' + btoa('one') + '">x</a>')`,
+        'b25l.html': page('Apples'),
+      },
+      { render: true, browser: chromiumPath },
+    );
+    expect(records['/b25l']).toMatchObject({ verdict: 'listed', depth: 1 });
+  });
 });
 
 test('a wrong folder is named, with the remedy', async () => {
