@@ -72,8 +72,8 @@ export class HttpClient implements Transport {
     return new Promise((resolve) => {
       const exchange = new Exchange(request, this.#settings.timeout, (response) => {
         const { failure, headers } = response;
-        // The lenient parser makes its own connections, which would go around a proxy.
-        if (failure?.kind === 'dialect' && !proxy) connection.lenient = !lenient;
+        // Each parser takes some replies that the other refuses.
+        if (failure?.kind === 'dialect') connection.lenient = !lenient;
         if (failure?.code && proxy && !response.status) failure.reason += ` (through the proxy at ${proxy.host})`;
         if (headers['set-cookie'] && !request.anonymous) this.#keepCookies(request, headerLines(headers, 'set-cookie'));
         resolve(response);

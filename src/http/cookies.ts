@@ -24,8 +24,12 @@ export class Cookies {
     return this.#received.length;
   }
 
+  get lines(): string[] {
+    return this.#received.map(([line]) => line);
+  }
+
   get names(): string[] {
-    return [...new Set(this.#received.map(([line]) => nameOf(line)))];
+    return [...new Set(this.lines.map(nameOf))];
   }
 
   keep(lines: string[], url: string): void {

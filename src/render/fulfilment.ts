@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import type { Cookies } from '../http/cookies.js';
 import { mediaOf } from '../http/media.js';
 import { escapeHeaderBytes, type HttpResponse, headerLines, whole } from '../http/message.js';
 
@@ -15,7 +16,7 @@ export interface Fulfilment {
 const NOT_RETURNED = /^(content-(encoding|length|disposition)|transfer-encoding|connection|link|refresh)$/;
 
 /** Our own jar holds the session. The browser gets only the cookies that scripts may read. */
-export const readableCookies = ({ headers }: Pick<HttpResponse, 'headers'>): string[] =>
+const readableCookies = ({ headers }: Pick<HttpResponse, 'headers'>): string[] =>
   headerLines(headers, 'set-cookie').filter((line) => !/;\s*httponly/i.test(line));
 
 export function fulfilmentOf({
@@ -33,10 +34,16 @@ export function fulfilmentOf({
 }
 
 /** A page's Content-Type in full. A browser would not guess that an undeclared page is UTF-8, as our reader does. */
-export function documentType({ headers, body: pieces = [] }: HttpResponse): string {
+function documentType({ headers, body: pieces = [] }: HttpResponse): string {
   const body = whole(pieces);
   const { kind, type, charset } = mediaOf(headers);
   const isDeclared = /<meta[^>]+charset|<\?xml[^>]+encoding/i.test(body.toString('latin1', 0, 1024));
   const encoding = charset ?? (!isDeclared && isUtf8(body) ? 'utf-8' : undefined);
   return `${kind === 'unknown' ? 'text/html' : type}${encoding ? `; charset=${encoding}` : ''}`;
+}
+
+/** A page that has been fetched, with the cookies that its visitor had by then. */
+export function documentOf(response: HttpResponse, cookies: Cookies): Fulfilment {
+  const stated = { 'content-type': documentType(response), 'set-cookie': cookies.lines };
+  return fulfilmentOf({ ...response, headers: { ...response.headers, ...stated } });
 }

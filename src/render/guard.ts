@@ -63,7 +63,7 @@ export class RequestGuard {
     else if (action)
       this.#report(
         'action',
-        `A script’s request for ${origin}${pathname} was not sent, as it looks like an action; --ignore actions sends it.`,
+        `A script’s request for ${origin}${pathname} was not sent, as it looks like an action; --allow-action sends it.`,
       );
     return !method && !action;
   }

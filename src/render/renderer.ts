@@ -1,15 +1,16 @@
 import PQueue from 'p-queue';
 import type { Browser } from 'playwright-core';
+import { Cookies } from '../http/cookies.js';
 import { kindOfBody, mediaOf } from '../http/media.js';
 import { type Failure, type HttpRequest, type HttpResponse, headerLines, type Transport } from '../http/message.js';
 import { LATE, within } from './deadline.js';
 import { findBrowser } from './find.js';
-import type { Fulfilment } from './fulfilment.js';
+import { documentOf } from './fulfilment.js';
 import { type GuardSettings, RequestGuard } from './guard.js';
 import { launch } from './launch.js';
 import { type Localise, Resources } from './resources.js';
 import { isPageDespiteMove } from './script-move.js';
-import { type Rendered, Tab, type TabParts } from './tab.js';
+import { type FetchedPage, type Rendered, Tab, type TabParts } from './tab.js';
 import { Delays } from './traffic.js';
 
 const MAX_TABS = 4;
@@ -103,10 +104,11 @@ export class Renderer implements Transport {
 
   async #render(request: HttpRequest, fetched: HttpResponse): Promise<HttpResponse> {
     const url = new URL(request.origin + request.path);
-    const document = this.#parts.resources.document(fetched);
+    const cookies = new Cookies(request.cookies);
+    const page = { url, document: documentOf(fetched, cookies), cookies };
     for (let tries = 0; tries < MAX_TRIES && !this.#closed; tries++) {
       const tab = (tries === 0 ? this.#idle.pop() : undefined) ?? (await this.#openTab());
-      const outcome = tab && (await this.#tryIn(tab, url, document));
+      const outcome = tab && (await this.#tryIn(tab, page));
       if (outcome === LATE) {
         const reason = `its scripts were still running after ${this.#timeoutMs / 1000} s`;
         return failed(fetched, { kind: 'setup', reason });
@@ -123,8 +125,8 @@ export class Renderer implements Transport {
   }
 
   /** LATE when the page hangs. Undefined when the tab crashed, or the page before would not leave it. */
-  async #tryIn(tab: Tab, url: URL, document: Fulfilment): Promise<Rendered | typeof LATE | undefined> {
-    const outcome = await within(this.#timeoutMs, tab.render(url, document)).catch(() => undefined);
+  async #tryIn(tab: Tab, page: FetchedPage): Promise<Rendered | typeof LATE | undefined> {
+    const outcome = await within(this.#timeoutMs, tab.render(page)).catch(() => undefined);
     if (outcome && outcome !== LATE) {
       this.#idle.push(tab);
       return outcome;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Cookies } from '../http/cookies.js';
 import {
   type Headers,
   type HttpRequest,
@@ -7,15 +8,22 @@ import {
   isUnanswered,
   type Transport,
 } from '../http/message.js';
-import { documentType, type Fulfilment, fulfilmentOf, readableCookies } from './fulfilment.js';
+import { type Fulfilment, fulfilmentOf } from './fulfilment.js';
 import type { RequestGuard, Sender } from './guard.js';
 import type { PageRequest } from './requests.js';
 
 /** The site's own path for a URL under one of its other names, such as its public one. */
 export type Localise = (url: URL, origin: string) => string | undefined;
 
+/** The page that a request is made for. */
+export interface Initiator {
+  site: string;
+  /** Those that came with the page, and with what it has asked for since. */
+  cookies: Cookies;
+  signal: AbortSignal;
+}
+
 const MAX_CACHED_BYTES = 64 * 1024 * 1024;
-const MAX_SHARED_COOKIES = 100;
 const FIRST_RETRY_MS = 250;
 /** These describe the connection, or would have the server skip a body that the browser does not hold. */
 const NOT_FORWARDED = /^(host|connection|content-length|accept-encoding|user-agent|if-none-match|if-modified-since)$/;
@@ -46,8 +54,6 @@ export class Resources {
   readonly #localise: Localise;
   readonly #retries: number;
   readonly #cache = new Map<string, Fulfilment>();
-  /** By name. A site sets a cookie such as a CSRF token once, and the scripts of every tab need it. */
-  readonly #cookies = new Map<string, string>();
   #cachedBytes = 0;
 
   constructor(transport: Transport, guard: RequestGuard, localise: Localise, retries: number) {
@@ -55,13 +61,6 @@ export class Resources {
     this.#guard = guard;
     this.#localise = localise;
     this.#retries = retries;
-  }
-
-  /** A page that has been fetched already. */
-  document(response: HttpResponse): Fulfilment {
-    this.#shareCookies(response);
-    const stated = { 'content-type': documentType(response), 'set-cookie': [...this.#cookies.values()] };
-    return fulfilmentOf({ ...response, headers: { ...response.headers, ...stated } });
   }
 
   /** A script file that a page has loaded already. */
@@ -73,11 +72,11 @@ export class Resources {
   }
 
   /** Undefined when no answer came. */
-  async fetch(request: PageRequest, site: string, signal: AbortSignal): Promise<Fulfilment | undefined> {
+  async fetch(request: PageRequest, page: Initiator): Promise<Fulfilment | undefined> {
     if (!this.#guard.allows(request)) return undefined;
     const cached = request.isCode ? this.#cache.get(request.url) : undefined;
     if (cached) return cached;
-    const response = await this.#ask(request, site, signal);
+    const response = await this.#ask(request, page);
     if (response.failure) return undefined;
     const fulfilment = fulfilmentOf(response);
     const mayKeep = response.status === 200 && !header(response.headers, 'cache-control')?.includes('no-store');
@@ -88,13 +87,13 @@ export class Resources {
     return fulfilment;
   }
 
-  async #ask(request: PageRequest, site: string, signal: AbortSignal): Promise<HttpResponse> {
+  async #ask(request: PageRequest, { site, cookies, signal }: Initiator): Promise<HttpResponse> {
     const url = new URL(request.url);
     const headers = forwarded(request.headers);
     const { method, body } = request;
     const path = url.pathname + url.search;
     const plain: HttpRequest = { origin: url.origin, path, method, headers, body, signal, read: 'all' };
-    if (url.origin === site) return this.#askSite(plain);
+    if (url.origin === site) return this.#askSite(plain, cookies);
     const local = this.#localise(url, site);
     if (local === undefined) {
       // Cookies do not tell ports apart, and the site's must not reach another service on its host.
@@ -103,14 +102,12 @@ export class Resources {
     }
     const cors = corsHeaders(site, headers);
     if (cors['access-control-allow-methods']) return { status: 204, headers: cors, bytes: 0, sentAt: Date.now() };
-    const response = await this.#askSite({ ...plain, origin: site, path: local });
+    const response = await this.#askSite({ ...plain, origin: site, path: local }, cookies);
     return { ...response, headers: { ...response.headers, ...cors } };
   }
 
-  async #askSite(request: HttpRequest): Promise<HttpResponse> {
-    const response = await this.#persist(this.#transport, request, this.#retries);
-    this.#shareCookies(response);
-    return response;
+  #askSite(request: HttpRequest, cookies: Cookies): Promise<HttpResponse> {
+    return this.#persist(this.#transport, { ...request, cookies }, this.#retries);
   }
 
   /** An app shows an error, often its not-found view, for data that failed once. Only a GET is safe to repeat. */
@@ -124,14 +121,5 @@ export class Resources {
       response = await transport.send(request);
     }
     return response;
-  }
-
-  #shareCookies(response: HttpResponse): void {
-    for (const line of readableCookies(response)) {
-      const name = line.replace(/=.*/s, '');
-      this.#cookies.delete(name);
-      this.#cookies.set(name, line);
-    }
-    for (const name of this.#cookies.keys()) if (this.#cookies.size > MAX_SHARED_COOKIES) this.#cookies.delete(name);
   }
 }

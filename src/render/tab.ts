@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { unescape as unescaped } from 'node:querystring';
 import type { Browser, CDPSession, Page } from 'playwright-core';
+import type { Cookies } from '../http/cookies.js';
 import { MAX_PAGE_BYTES } from '../http/message.js';
 import { LATE, within } from './deadline.js';
 import { type Fulfilment, fulfilmentOf } from './fulfilment.js';
@@ -8,6 +9,12 @@ import { forgetVisit, hideHistory, type Snapshot, takeSnapshot, waitForQuiet, wa
 import { type BrowserRequest, isWanted, pageRequestOf } from './requests.js';
 import type { Resources } from './resources.js';
 import { type Delays, Traffic } from './traffic.js';
+
+export interface FetchedPage {
+  url: URL;
+  document: Fulfilment;
+  cookies: Cookies;
+}
 
 export interface Rendered {
   /** Absent when it is too large. */
@@ -28,6 +35,7 @@ export interface TabParts {
 /** One page while it loads. */
 interface Load {
   url: URL;
+  cookies: Cookies;
   /** The fetched page, which is kept here until the browser asks for it. */
   document?: Fulfilment;
   /** While this is false, events still come from the previous page. */
@@ -105,10 +113,10 @@ export class Tab {
   }
 
   /** Runs a page that has been fetched. It rejects if the tab crashes, and never ends if the page hangs. */
-  render(url: URL, document: Fulfilment): Promise<Rendered> {
+  render(page: FetchedPage): Promise<Rendered> {
     return new Promise((resolve, reject) => {
       this.#onDeath = reject;
-      this.#visit(url, document).then(resolve, reject);
+      this.#visit(page).then(resolve, reject);
     });
   }
 
@@ -121,20 +129,22 @@ export class Tab {
       .catch(() => {});
   }
 
-  async #visit(url: URL, document: Fulfilment): Promise<Rendered> {
-    let rendered = await this.#show(url, document);
+  async #visit(page: FetchedPage): Promise<Rendered> {
+    let rendered = await this.#show(page);
     // A page may store a setting and reload itself.
-    const isReload = ({ redirect = '' }: Rendered): boolean => areAlike(redirect, url.href);
-    if (isReload(rendered)) rendered = await this.#show(url, document);
-    await this.#run(forgetVisit);
+    const isReload = ({ redirect = '' }: Rendered): boolean => areAlike(redirect, page.url.href);
+    if (isReload(rendered)) rendered = await this.#show(page);
+    // The next page is seen by a new visitor.
+    await Promise.all([this.#run(forgetVisit), this.#devtools.send('Network.clearBrowserCookies')]);
     return isReload(rendered) ? { html: rendered.html } : rendered;
   }
 
-  async #show(url: URL, document: Fulfilment): Promise<Rendered> {
+  async #show({ url, document, cookies }: FetchedPage): Promise<Rendered> {
     const { delays } = this.#parts;
     const load: Load = {
       url,
       document,
+      cookies,
       files: [],
       isShown: false,
       traffic: new Traffic(delays),
@@ -214,7 +224,8 @@ export class Tab {
   async #fetch(request: BrowserRequest, type: string): Promise<Fulfilment | undefined> {
     const load = this.#load;
     if (!load || load.document || load.ended.signal.aborted || !isWanted(request, type)) return undefined;
-    const answer = await this.#parts.resources.fetch(pageRequestOf(request, type), load.url.origin, load.ended.signal);
+    const page = { site: load.url.origin, cookies: load.cookies, signal: load.ended.signal };
+    const answer = await this.#parts.resources.fetch(pageRequestOf(request, type), page);
     if (answer && type === 'Script') load.files.push(answer.body);
     return answer;
   }

@@ -42,7 +42,7 @@ test.for([
     '<link rel="next" href="/2"><link rel="alternate" hreflang="de" href="/de"><link rel="stylesheet" href="/no">',
     ['/2', '/de'],
   ],
-  ['a slow refresh', '<meta http-equiv="refresh" content="5;url=/a">', ['/a']],
+  ['a slow refresh', '<meta http-equiv="refresh" content="30;url=/a">', ['/a']],
   ['a refresh in noscript', '<noscript><meta http-equiv="refresh" content="0;url=/a"></noscript>', ['/a']],
   ['forms and images', '<form action="/no"><img src="/no.png"><script src="/no.js"></script>', []],
   ['spaces and line ends', '<a href=" /a\r\nb ">', ['/ab']],

@@ -2,13 +2,11 @@ import { decodeHTMLAttribute } from 'entities/decode';
 import fc from 'fast-check';
 import { Tokenizer } from 'htmlparser2';
 import { expect, test } from 'vitest';
-import { hashOf, hashPassage } from '../../src/parse/hash.js';
+import { collect } from '../../src/parse/html/collector.js';
 import { FORM } from '../../src/parse/html/tag.js';
-import { BUFFER_LENGTH, TextBuffer } from '../../src/parse/html/text-buffer.js';
 import { Tokens } from '../../src/parse/html/tokens.js';
 import { ATTR, ELEMENTS, OTHER_ELEMENT } from '../../src/parse/html/vocabulary.js';
-import { passageOf } from '../../src/parse/passage.js';
-import { wordingOf } from '../../src/parse/wording.js';
+import { BUFFER_LENGTH, TextBuffer } from '../../src/parse/text/buffer.js';
 
 /** Lists tokens, with neighbouring pieces of text joined. */
 class Log {
@@ -90,15 +88,12 @@ test('tokens stay right across the edges of the window, and when the cache fills
   expect(JSON.stringify(tokensOf(html))).toBe(JSON.stringify(plainTokensOf(html)));
 });
 
-test('a passage hashes as its joined text does, however it is cut and however long it is', () => {
+test('a block hashes alike wherever a tag cuts its text, and however long it is', () => {
   const words = fc.array(fc.constantFrom('May', 'page', ' ', '12', '日本', '-', 'x'.repeat(BUFFER_LENGTH - 3)));
   const property = fc.property(words, fc.nat(), (list, place) => {
     const text = list.join('');
     const cut = place % (text.length + 1);
-    const source = new TextBuffer(`${text.slice(0, cut)}<b>${text.slice(cut)}`);
-    const passage = { source, spans: [0, cut, cut + 3, text.length + 3] };
-    expect(hashPassage(passage)).toBe(hashOf(text));
-    expect(wordingOf(passage)).toBe(wordingOf(passageOf(text)));
+    expect(collect(`<p>${text.slice(0, cut)}<b>${text.slice(cut)}`).blocks).toEqual(collect(`<p>${text}`).blocks);
   });
   fc.assert(property, { seed: 8, numRuns: 300 });
 });

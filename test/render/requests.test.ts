@@ -76,7 +76,8 @@ describeWithChromium('what a page asks for', () => {
     });
     const expected = ['blob', 'odd-status', 'packed', 'posted-é', 'resent', 'retried', 'undeclared-ü'];
     expect(found(await walk(site.origin, RENDER))).toEqual(expected);
-    expect(site.targets().filter((target) => target === '/failing')).toHaveLength(1);
+    const times = (path) => site.targets().filter((target) => target === path).length;
+    expect(times('/failing')).toBe(times('/'));
   });
 
   test('is fetched from the site when it is asked for under the site’s public name', async () => {
@@ -87,15 +88,34 @@ describeWithChromium('what a page asks for', () => {
     expect(published.requests).toEqual([]);
   });
 
-  test('includes the site’s cookies in every tab, and nothing that an earlier page stored', async () => {
+  test('carries that page’s cookies, and nothing that an earlier page got or stored', async () => {
     const names = ['a', 'b', 'c', 'd'];
-    const visit = (name) =>
-      scripted(name, `link('/found/${name}-' + document.cookie + '-' + localStorage.length); localStorage.seen = 1`);
+    const visit = (name) => ({
+      headers: { 'set-cookie': [`${name}=open`, `${name}${name}=shut; HttpOnly`] },
+      body: scripted(
+        name,
+        `await text('/token');
+        link('/found/' + [document.cookie, await text('/echo'), localStorage.length].join('-').replaceAll('; ', '+'));
+        localStorage.seen = 1;
+        document.cookie = 'scripted=1'`,
+      ),
+    });
     const site = await serve({
-      '/': { headers: { 'set-cookie': 'token=t' }, body: page('Home', names) },
+      '/': { headers: { 'set-cookie': 'home=1' }, body: page('Home', names) },
+      '/token': data('', { 'set-cookie': 'token=t; HttpOnly' }),
+      '/echo': ({ headers }) => data(headers.cookie),
       ...Object.fromEntries(names.map((name) => [`/${name}`, visit(name)])),
     });
     const result = await walk(site.origin, { ...RENDER, concurrency: 2 });
-    expect(found(result)).toEqual(names.map((name) => `${name}-token=t-0`));
+    expect(found(result)).toEqual(names.map((name) => `${name}=open-${name}=open+${name}${name}=shut+token=t-0`));
+  });
+
+  test('carries the cookie that a gate needs', async () => {
+    const routes = { '/': scripted('Home', `link(await text('/data'))`), '/data': data('/found/inside') };
+    const site = await serve(({ url, headers }) => {
+      if (url === '/enter') return { status: 302, headers: { location: '/', 'set-cookie': 'in=1; HttpOnly' } };
+      return url !== '/robots.txt' && !headers.cookie ? redirect('/enter', 302) : routes[url];
+    });
+    expect(found(await walk(site.origin, RENDER))).toEqual(['inside']);
   });
 });

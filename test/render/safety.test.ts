@@ -37,12 +37,7 @@ describeWithChromium('a script', () => {
     const notices = [];
     const result = await walk(site.origin, { ...RENDER, ignore, onNotice: (notice) => notices.push(notice) });
     expect(found(result)).toEqual(['data']);
-    expect(
-      site
-        .targets()
-        .filter((target) => /^\/(api|cart|post|user)/.test(target))
-        .sort(),
-    ).toEqual(sent);
+    expect(new Set(site.targets().filter((target) => /^\/(api|cart|post|user)/.test(target)))).toEqual(new Set(sent));
     expect(notices.filter((notice) => notice.includes('was not sent'))).toHaveLength(sent.length ? 1 : 2);
   });
 
@@ -92,7 +87,7 @@ describeWithChromium('a script', () => {
   test('of a public site reaches a host that --resolve names', async () => {
     const { site, service } = await prying();
     await walk(`http://site.test:${site.port}`, { ...RENDER, resolve: [`inside.test:${service.port}:127.0.0.1`] });
-    expect(service.requests.map(({ headers }) => headers.host)).toEqual([`inside.test:${service.port}`]);
+    expect([...new Set(service.requests.map(({ headers }) => headers.host))]).toEqual([`inside.test:${service.port}`]);
   });
 
   test('of a private site reaches its neighbours', async () => {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { demoRoutes } from '../../fixtures/demo-site.js';
 import { crawl, why } from '../../src/index.js';
 import { folder, locs, ROOT, sitewalk, start, walk } from '../support/run.js';
-import { flatSite, serve } from '../support/server.js';
+import { flatSite, range, serve } from '../support/server.js';
 
 const patched = (offset, bytes) => (file) =>
   Buffer.concat([file.subarray(0, offset), bytes, file.subarray(offset + bytes.length)]);
@@ -13,7 +13,7 @@ const patched = (offset, bytes) => (file) =>
 test.for([
   ['is not a sitewalk state file', () => 'Some notes of mine'],
   ['is not a sitewalk state file', patched(68, Buffer.alloc(4))],
-  ['has format 2, from a newer sitewalk', patched(60, Buffer.from([0, 0, 0, 2]))],
+  ['has format 99, from a newer sitewalk', patched(60, Buffer.from([0, 0, 0, 99]))],
   ['is damaged', (file) => file.subarray(0, file.length / 2)],
   ['is damaged', patched(16_384 * 3, Buffer.alloc(2000, 0xee))],
   ['belongs to http://127.0.0.1', (file) => file],
@@ -69,12 +69,19 @@ test('a version-1 file opens whole: for why, offline and a re-crawl', async () =
     depth: 2,
     lastmod: '2024-02-11T09:00:00Z',
   });
-  expect(locs((await sitewalk(['--state', state, '--offline', '-o', '-'])).stdout)).toEqual(sitemap);
+  const stored = (await sitewalk(['--state', state, '--offline', '-o', '-'])).stdout;
+  expect([locs(stored), stored]).toEqual([sitemap, expect.stringContaining('<lastmod>2024-02-11T09:00:00Z')]);
 
   // The file's site is http://demo.test, which this server stands in for as its proxy.
   const proxy = await serve((request) => demoRoutes(request.url.replace('http://demo.test', ''), request.headers));
-  const { summary } = await walk('http://demo.test', { state, proxy: proxy.origin });
-  expect(summary.changes).toEqual({ added: 0, removed: 0, changed: 0, broken: 0 });
+  const lastmods = (xml) => xml.match(/<loc>.*?<\/loc>(\s*<lastmod>.*?<\/lastmod>)?/g);
+  // The first run downloads every page again, and the second compares with what that one stored.
+  for (const _ of range(2)) {
+    proxy.requests.length = 0;
+    const run = await sitewalk(['http://demo.test', '--state', state, '--proxy', proxy.origin, '--json']);
+    expect(JSON.parse(run.stdout).changes).toEqual({ added: 0, removed: 0, changed: 0, broken: 0 });
+    expect(lastmods(run.read('sitemap.xml'))).toEqual(lastmods(stored));
+  }
   expect(proxy.requests.filter(({ status }) => status === 304).length).toBeGreaterThan(5);
 });
 

@@ -95,7 +95,7 @@ test('when the state file cannot grow, the message says so and the same command 
   const limited = spawn('sh', ['-c', 'ulimit -f 1200; exec "$@"', 'sh', process.execPath, CLI, ...args], { cwd });
   const stderr = limited.stderr.toArray();
   expect((await once(limited, 'close'))[0]).toBe(1);
-  expect(String(await stderr)).toMatch(/^sitewalk: The state file s.db cannot be written, as the disk is full/);
+  expect((await stderr).join('')).toMatch(/^sitewalk: The state file s.db cannot be written, as the disk is full/m);
   expect((await sitewalk(args, { cwd })).read('sitemap.xml')).toBe(site.whole);
   expect(site.requests.length).toBeLessThan(site.unbroken + 300);
 });

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { Database } from '../../src/store/database.js';
-import { unpackIntegers } from '../../src/store/fetch-record.js';
 import { Store } from '../../src/store/store.js';
+import { StoredRecords } from '../../src/store/stored-records.js';
 import { SEEDED } from '../support/arbitraries.js';
 import { folder } from '../support/run.js';
 import { range } from '../support/server.js';
@@ -18,10 +18,9 @@ function filledDatabase() {
   onTestFinished(() => db.close());
   db.startLogging(false);
   const store = new Store(db);
-  for (const id of IDS) store.book.id(`/${id}`);
+  for (const id of IDS) store.urlTable.id(`/${id}`);
   for (const id of IDS.filter(isAnswered)) {
-    const answer = { kind: 'page', status: 200, traits: 0, fingerprint: 2 ** 53 - 1 - id, fetchedAt: 1 };
-    store.save(id, { ...answer, links: linksOf(id) });
+    store.save(id, { kind: 'page', status: 200, flags: 0, fetchedAt: 1, links: Int32Array.from(linksOf(id)) });
   }
   store.commit();
   return db;
@@ -32,16 +31,8 @@ test('an earlier answer is found in whatever order the crawl asks', () => {
   const [shuffled] = fc.sample(fc.shuffledSubarray(IDS, { minLength: IDS.length }), { ...SEEDED, numRuns: 1 });
   const sparseFirst = [...IDS.filter((id) => id % 900 === 0), ...IDS.filter((id) => id % 900 !== 0)];
   for (const order of [IDS, shuffled, sparseFirst]) {
-    const store = new Store(db);
-    const found = order.map((id) => store.inherited(id)?.answer.links.join());
+    const records = new StoredRecords(db);
+    const found = order.map((id) => records.take(id)?.record.links.join());
     expect(found).toEqual(order.map((id) => (isAnswered(id) ? linksOf(id).join() : undefined)));
   }
-});
-
-test('batches hold every answer with its own links and its whole fingerprint', () => {
-  const found = [...new Store(filledDatabase()).answers()].flatMap(({ rows, links }) => {
-    const integers = unpackIntegers(links);
-    return rows.map((row) => [row[0], row[5], ...integers.splice(0, row.at(-1) ?? 0)].join());
-  });
-  expect(found).toEqual(IDS.filter(isAnswered).map((id) => [id, 2 ** 53 - 1 - id, ...linksOf(id)].join()));
 });

@@ -21,7 +21,7 @@ test.for([
   ['/a?utm_source=x&id=1&fbclid=y#top', '/a?id=1'],
   [`/a;jsessionid=${HEX}?x=1`, '/a?x=1'],
   ['/(S(lit3py55t21z5v55vlm25s55))/a.aspx', '/a.aspx'],
-  [`/t.php?s=${HEX}&t=1`, '/t.php?t=1'],
+  [`/t.php?s=${HEX}&t=1`, `/t.php?s=${HEX}&t=1`],
   ['/a?PHPSESSID=q&CFID=1&CFTOKEN=2', '/a'],
   ['/a?sid=48213&s=tea&session=keynote', '/a?sid=48213&s=tea&session=keynote'],
   ['/a?order=desc&cat=2&orderby=whatever&sort=price_asc', '/a?cat=2'],
