@@ -1,4 +1,4 @@
-import type { Blocks } from '../parse/text/blocks.js';
+import { BlockCursor, type Blocks } from '../parse/text/blocks.js';
 import { type FetchRecord, linkId, type UrlId } from '../store/fetch-record.js';
 import type { UrlKey } from '../url/key.js';
 import type { Experiments } from './experiments.js';
@@ -30,11 +30,15 @@ export async function probeMissingPage(
   return { blocks, links, landing: first.key === invent(0) ? undefined : first.key };
 }
 
+function hasGist(blocks: Blocks): boolean {
+  for (const block = new BlockCursor(blocks); block.next(); ) if (block.gist !== 0) return true;
+  return false;
+}
+
 /** Relative links lead elsewhere from every URL, so a page differs only if it has more links. */
 export function isLike(missing: MissingPage, { blocks, links }: FetchRecord, noise: Noise): boolean {
-  return (
-    blocks !== undefined &&
-    links.length <= missing.links.size + noise.links + 1 &&
-    noise.areAlike(missing.blocks, blocks)
-  );
+  if (blocks === undefined || links.length > missing.links.size + noise.links + 1) return false;
+  // A landing page that only says its own name is not like every other page that does.
+  if (missing.landing !== undefined && !hasGist(missing.blocks)) return String(blocks) === String(missing.blocks);
+  return noise.areAlike(missing.blocks, blocks);
 }

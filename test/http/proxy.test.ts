@@ -4,7 +4,7 @@ import https from 'node:https';
 import net from 'node:net';
 import { expect, test } from 'vitest';
 import { locs, sitewalk, walk } from '../support/run.js';
-import { serve } from '../support/server.js';
+import { serve, serveRaw } from '../support/server.js';
 import { listen, PAGES, tls, trusting } from './helpers.js';
 
 const splice = (client, port) => client.pipe(net.connect(port, '127.0.0.1').on('error', () => {})).pipe(client);
@@ -65,6 +65,15 @@ test.for(ROUTES)('a proxy by %s is asked for the pinned address of a site on %s'
   const options = { proxy: proxy.url(), resolve: ['site.test:81:127.0.0.1'], insecure: true };
   expect((await walk(`${scheme}://site.test:81`, options)).listed).toEqual(['/', '/a']);
   expect([...proxy.hosts, site.requests[0].headers.host]).toEqual(['127.0.0.1', 'site.test:81']);
+});
+
+test.for(['http', 'socks5'])('a tunnel by %s carries replies that need the lenient parser', async (scheme) => {
+  const site = await serveRaw((target, socket) =>
+    socket.end(`HTTP/1.0 ${PAGES[target] ? 200 : 404} OK\nContent-Type: text/html\n\n${PAGES[target]}`),
+  );
+  const proxy = await proxyTo(site.port, scheme);
+  const options = { proxy: proxy.url(), resolve: ['site.test:81:127.0.0.1'] };
+  expect((await walk('http://site.test:81', options)).listed).toEqual(['/', '/a']);
 });
 
 test('no_proxy may name the pinned address', async () => {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { collect } from '../../src/parse/html/collector.js';
 import { FORM } from '../../src/parse/html/tag.js';
 import { Tokens } from '../../src/parse/html/tokens.js';
-import { ATTR, ELEMENTS, OTHER_ELEMENT } from '../../src/parse/html/vocabulary.js';
+import { ELEMENTS, OTHER_ELEMENT } from '../../src/parse/html/vocabulary.js';
 import { BUFFER_LENGTH, TextBuffer } from '../../src/parse/text/buffer.js';
 
 /** Lists tokens, with neighbouring pieces of text joined. */
@@ -23,7 +23,7 @@ class Log {
   }
 
   onTag(tag) {
-    this.add(tag.kind, tag.form, tag.attribute(ATTR.href), tag.attribute(ATTR.rel));
+    this.add(tag.kind, tag.form, tag.attribute('href'), tag.attribute('rel'));
   }
 
   add({ name }, form, href, rel) {

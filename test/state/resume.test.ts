@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { crawl } from '../../src/index.js';
 import { SEEDED } from '../support/arbitraries.js';
-import { CLI, folder, sitewalk, start, walk } from '../support/run.js';
+import { CLI, folder, locs, sitewalk, start, walk } from '../support/run.js';
 import { page, range, redirect, serve, word } from '../support/server.js';
 
 const PAGES = 1500;
@@ -30,6 +30,7 @@ async function tree() {
     };
   });
   const whole = (await sitewalk([site.origin])).read('sitemap.xml');
+  expect(locs(whole).filter((url) => url.includes('/p/'))).toHaveLength(PAGES);
   const unbroken = site.requests.splice(0).length;
   return {
     ...site,
@@ -111,7 +112,7 @@ test('the library rejects on abort, and names the file to go on from', async () 
   });
   expect(existsSync(`${state}-wal`)).toBe(false);
   const resumed = await crawl(site.origin, { state });
-  expect(resumed.summary).toMatchObject({ verdicts: { listed: PAGES + 2 }, changes: null });
+  expect(resumed.summary).toMatchObject({ verdicts: { listed: locs(site.whole).length }, changes: null });
   resumed.close();
   expect(site.requests.length).toBeLessThan(site.unbroken + 50);
 });
