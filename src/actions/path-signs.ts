@@ -69,8 +69,11 @@ function isHandler({ segments, isScript, isStatic, parameters }: UrlParts, index
   const [word, next] = segments.slice(index);
   // Words joined by hyphens are a title, unless they name a script.
   if (isStatic || (word.includes('-') && !(isScript && next === undefined))) return false;
+  const isInSubject = isSubject(segments.slice(0, index));
+  // Logging out needs nothing to act on.
+  if (next === undefined && !isInSubject && verbOf(word.split(/[-_]/).at(-1) ?? '')?.kind === 'logout') return true;
   if (next === undefined ? parameters.length === 0 : !isId(next)) return false;
-  if (!isScript && isSubject(segments.slice(0, index))) return false;
+  if (!isScript && isInSubject) return false;
   return verbsIn(word).some(isPlainVerb) || /^[a-z]+(?:delete|(?<!cr)edit)$/.test(word);
 }
 

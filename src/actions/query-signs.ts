@@ -35,7 +35,8 @@ function commandStrength(name: string, value: string, url: UrlParts, hasCredenti
 
 function valueStrength(name: string, value: string, url: UrlParts, hasCredentials: boolean): Strength | undefined {
   if (ACTION_PARAMETER.test(name) || isCommandName(name)) return commandStrength(name, value, url, hasCredentials);
-  const isRoute = ROUTE_PARAMETER.test(name);
+  // A search takes its words in `q` too.
+  const isRoute = ROUTE_PARAMETER.test(name) && !(name === 'q' && !/^(?:index\.php)?$/.test(url.file));
   if (isRoute && value.includes('/')) {
     const signs = pathSigns({ ...partsOf(value), hasId: url.hasId }, hasCredentials);
     return signs.some(({ strength }) => strength !== 'weak') ? 'certain' : signs[0]?.strength;

@@ -1,7 +1,7 @@
 import type { UrlParts } from './url-parts.js';
 
 /** Every name of a CSRF token holds one of these. */
-export const TOKEN_HINT = '[cx]srf|nonce|token|sesskey|sectok|form_?key|formhash|post_key';
+export const TOKEN_HINT = '[cx]srf|nonce|token|sesskey|sectok|form_?key|formhash|post_key|auth=';
 
 const TOKEN_NAME =
   /[cx]srf|(?:^|[-_]|wp)nonce$|^(?:_|_xf|authenticity_|security|form_?|_*request(?:verification)?)token$|^(?:sesskey|sectok|form_?key|formhash|my_post_key)$/i;
@@ -15,7 +15,7 @@ export const isRandom = (text: string, minLength: number): boolean =>
 /** A site puts a CSRF token only in a link that changes something. This returns the token's name. */
 export function tokenName({ segments, parameters }: UrlParts): string | undefined {
   const inQuery = parameters.find(
-    ([name, value]) => TOKEN_NAME.test(name) || (name === 'token' && isRandom(value, 20)),
+    ([name, value]) => TOKEN_NAME.test(name) || ((name === 'token' || name === 'auth') && isRandom(value, 20)),
   );
   // Joomla makes the token the parameter's name.
   if (parameters.some(([name, value]) => value === '1' && /^[\da-f]{32}$/.test(name))) return 'as a parameter’s name';

@@ -5,7 +5,7 @@ export const VERBS = {
   logout: `log-out log-off sign-out sign-off end-session
     abmelden ausloggen déconnexion se-déconnecter déconnecter cerrar-sesión desconectar salir sair terminar-sessão
     encerrar-sessão esci disconnetti uitloggen afmelden wyloguj wyloguj-się wylogowanie odhlásit odhlásit-se odhlášení
-    logga-ut logg-ut log-ud kirjaudu-ulos kijelentkezés deconectare çıkış çıkış-yap oturumu-kapat đăng-xuất
+    logga-ut logg-ut log-ud kirjaudu-ulos kijelentkezés deconectare çıkış çıkış-yap oturumu-kapat đăng-xuất keluar
     выход выйти вийти вихід vyhod vykhod αποσύνδεση تسجيل-الخروج خروج התנתק ออกจากระบบ
     ログアウト サインアウト 退出 退出登录 注销 登出 로그아웃`,
   login: `log-in log-on sign-in sign-on
@@ -52,7 +52,7 @@ export const MANUAL_FOLDERS = `doc documentation manual man reference ref comman
   dokumentation handbuch anleitung manuel documentación documentação guía guida`;
 
 /** Anywhere below these folders a verb is a subject, unless it stands beside an id. */
-export const HELP_FOLDERS = 'help faq kb support glossary hilfe aide ayuda ajuda aiuto hulp pomoc помощь';
+export const HELP_FOLDERS = 'help faq kb support glossary dictionary hilfe aide ayuda ajuda aiuto hulp pomoc помощь';
 
 /** The segment that follows one of these is a name or a title. */
 export const TITLE_FOLDERS = `wiki tag topic t thread question discussion category categories article blog news word

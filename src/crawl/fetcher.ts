@@ -12,6 +12,7 @@ import type { Policy } from '../rules/policy.js';
 import { type FetchRecord, isReadable } from '../store/fetch-record.js';
 import type { SiteUrls, UrlKey } from '../url/key.js';
 import { parametersOf, pathOf } from '../url/parameters.js';
+import { Downloads } from './downloads.js';
 import { signalText } from './parser-input.js';
 
 export interface FetcherParts {
@@ -62,9 +63,11 @@ export class Fetcher {
   /** How links spelt a URL whose normal spelling the server does not know. */
   readonly spellings = new Map<UrlKey, string>();
   readonly #parts: FetcherParts;
+  readonly #downloads: Downloads;
 
   constructor(parts: FetcherParts) {
     this.#parts = parts;
+    this.#downloads = new Downloads(parts.scheduler);
     this.gateCookies = parts.gateCookies;
   }
 
@@ -108,6 +111,6 @@ export class Fetcher {
     if (isProbe) return scheduler.probe(request);
     const response = preloaded.size > 0 ? preloaded.get(request.path) : undefined;
     if (response) preloaded.delete(request.path);
-    return response ?? scheduler.get(request);
+    return response ?? this.#downloads.get(request);
   }
 }

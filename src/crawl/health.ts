@@ -35,10 +35,11 @@ interface Lapse {
 const titleWording = ({ blocks }: FetchRecord): number => (blocks ? titleOf(blocks).wording : 0);
 
 const differs = (a: FetchRecord, b: FetchRecord): boolean =>
-  a.status !== b.status || titleWording(a) !== titleWording(b);
+  a.kind !== b.kind || a.status !== b.status || titleWording(a) !== titleWording(b);
 
 function describe({ kind, status, notes }: FetchRecord): string {
-  if (kind === 'page') return 'began sending another page in place of those that had worked';
+  if (kind === 'page' || (kind === 'other' && status === 200))
+    return 'began sending another page in place of those that had worked';
   if (kind === 'redirect') return 'began redirecting pages that had worked';
   const what = kind === 'unanswered' && status !== 429 ? 'stopped answering' : 'began refusing every request';
   return `${what} (${status ? `status ${status}` : notes?.detail})`;

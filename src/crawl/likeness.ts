@@ -3,14 +3,15 @@ import { BLOCK, BlockCursor } from '../parse/text/blocks.js';
 import { hashOf, mix } from '../parse/text/words.js';
 import type { FetchRecord } from '../store/fetch-record.js';
 import type { UrlTable } from '../store/url-table.js';
-import { pathOf } from '../url/parameters.js';
+import type { UrlKey } from '../url/key.js';
+import { fileExtensionOf, pathOf } from '../url/parameters.js';
 
 const NOINDEX = FLAG.metaNoindex | FLAG.headerNoindex;
 
 /** Equal for answers that differ only as a stock page does: by the URL that it echoes, and by reference numbers. */
-export function signatureOf({ kind, status, target, blocks, links }: FetchRecord, urlTable: UrlTable): number {
+export function signatureOf({ kind, status, target, blocks, links, notes }: FetchRecord, urlTable: UrlTable): number {
   if (kind === 'redirect' && target !== undefined) return mix(status, hashOf(pathOf(urlTable.key(target))));
-  if (!blocks) return status;
+  if (!blocks) return kind === 'other' ? mix(status, hashOf(notes?.detail ?? '')) : status;
   let signature = mix(status, links.length);
   for (const block = new BlockCursor(blocks); block.next(); )
     signature = mix(signature, block.bits & BLOCK.figures ? block.words : block.gist);
@@ -22,6 +23,10 @@ export function looksLikeBarrier({ kind, status, flags, links }: FetchRecord): b
   if (kind === 'page') return links.length <= 1 && (flags & (NOINDEX | FLAG.shell | FLAG.passwordField)) !== 0;
   return kind === 'error' ? status !== 404 && status !== 410 : kind === 'other' && status !== 200;
 }
+
+/** True for plain text or JSON at a URL that is no file's, which is how some firewalls and broken apps say no. */
+export const isMessage = (key: UrlKey, { notes }: FetchRecord): boolean =>
+  /text\/plain|json|no type/.test(notes?.detail ?? '') && !fileExtensionOf(key);
 
 function partsOf({ blocks, links }: FetchRecord): Set<number> {
   const parts = new Set(links);

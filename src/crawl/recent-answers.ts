@@ -3,7 +3,7 @@ import { experimentTarget } from '../learn/experiments.js';
 import { type FetchRecord, isReadable, type UrlId } from '../store/fetch-record.js';
 import type { UrlTable } from '../store/url-table.js';
 import type { UrlKey } from '../url/key.js';
-import { looksLikeBarrier, signatureOf } from './likeness.js';
+import { isMessage, looksLikeBarrier, signatureOf } from './likeness.js';
 
 const MAX_SECTIONS = 200;
 /** Every site has many of these, so they are the last to be doubted. */
@@ -148,8 +148,9 @@ export class RecentAnswers {
     return byLooks + 2 * Number(isSurprising);
   }
 
-  #isOdd({ record, signature }: Answer): boolean {
-    if (record.kind !== 'page') return !isReadable(record.kind) && (record.kind !== 'other' || record.status !== 200);
+  #isOdd({ key, record, signature }: Answer): boolean {
+    if (record.kind === 'other' && record.status === 200) return isMessage(key, record);
+    if (record.kind !== 'page') return !isReadable(record.kind);
     return !this.#usual.has(signature) && (this.#repeated.has(signature) || looksLikeBarrier(record));
   }
 

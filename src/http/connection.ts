@@ -55,7 +55,8 @@ export class Connection {
     }
     exchange.peer = this.#connector;
     if (this.lenient) this.#sendLeniently(message, exchange);
-    else this.#pool.dispatch(message, exchange);
+    // Unless told otherwise, undici closes the connection after a HEAD.
+    else this.#pool.dispatch(method === 'HEAD' ? { ...message, reset: false } : message, exchange);
   }
 
   async close(): Promise<void> {

@@ -19,6 +19,8 @@ const NOT_A_DOCUMENT = /\.ms[gipt](\?|$)/i;
 
 export type Controller = Pick<Dispatcher.DispatchController, 'abort'>;
 
+export const isWorthDraining = (headers: Headers): boolean => Number(headers['content-length']) <= MAX_DRAINED_BYTES;
+
 /** undici encodes the bytes of an HTTP/2 header as UTF-8 once more. */
 function decodeHttp2Headers(headers: Headers): Headers {
   const decode = (line: string): string => Buffer.from(line, 'latin1').toString();
@@ -56,7 +58,6 @@ export class Exchange implements Dispatcher.DispatchHandler {
       body: undefined,
       failure: undefined,
       bytes: 0,
-
       sentAt: Date.now(),
     };
     // undici's own timers measure silence, which a dripping body never breaks.
@@ -89,10 +90,10 @@ export class Exchange implements Dispatcher.DispatchHandler {
       this.#chunks = [];
       if (media?.kind === 'unknown') {
         this.#unknownMedia = media;
-        const isWorthDraining = announced <= MAX_DRAINED_BYTES || headers['content-encoding'];
-        this.#sniffAtBytes = isWorthDraining ? MAX_DRAINED_BYTES : SNIFFED_BYTES;
+        this.#sniffAtBytes =
+          isWorthDraining(headers) || headers['content-encoding'] ? MAX_DRAINED_BYTES : SNIFFED_BYTES;
       } else if (announced > this.#maxBytes && !this.#request.truncate) this.#hangUp(this.#tooLarge());
-    } else if (status === 200 && !(announced <= MAX_DRAINED_BYTES)) {
+    } else if (status === 200 && this.#request.method !== 'HEAD' && !isWorthDraining(headers)) {
       this.#hangUp();
     }
   }

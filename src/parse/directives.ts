@@ -19,6 +19,8 @@ const HEEDED = /^(robots|sitewalk|googlebot|bingbot)$/;
 const RULE_WITH_VALUE = /^(unavailable_after|max-snippet|max-image-preview|max-video-preview)$/;
 /** A page that moves on this soon, and has less text than this, holds only a notice that it is moving on. */
 const NOTICE = { seconds: 5, textLength: 150 };
+/** Nobody can read a page in this time, however much its layout says. Next.js streams its redirects so. */
+const INSTANT_SECONDS = 1;
 
 /** The date may lack its time, and an hour's error from a zone such as PST does not matter. */
 function expiryOf(text: string): number | undefined {
@@ -87,7 +89,7 @@ export function refreshesOf(headers: readonly string[], markup: Markup | undefin
     if (refresh?.href)
       refreshes.push({
         href: refresh.href,
-        isRedirect: refresh.seconds <= (isNotice ? NOTICE.seconds : 0) && !inNoscript,
+        isRedirect: refresh.seconds <= (isNotice ? NOTICE.seconds : INSTANT_SECONDS) && !inNoscript,
         inHeader: index < headers.length,
       });
     if (refresh && !inNoscript) break;

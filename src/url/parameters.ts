@@ -41,6 +41,14 @@ export function pathOf(key: string): string {
   return mark < 0 ? key : key.slice(0, mark);
 }
 
+const PAGE_EXTENSION = /^(?:[sx]?html?|php\d?|aspx?|ashx|jsp|cgi|pl|cfm|do|action)$/;
+
+/** The extension in lower case, if it is not one that pages have. */
+export function fileExtensionOf(key: string): string | undefined {
+  const extension = /\.([a-z][a-z\d]{1,5})$/i.exec(pathOf(key))?.[1]?.toLowerCase();
+  return extension && !PAGE_EXTENSION.test(extension) ? extension : undefined;
+}
+
 /** The `name=value` pieces of an address's query. Old Perl scripts part them with semicolons. */
 export function parametersOf(key: string): string[] {
   const mark = key.indexOf('?');

@@ -51,6 +51,14 @@ const INTERFERENCE = {
   loginRedirect: (url) =>
     url.startsWith('/enter') ? page('Log in', [...MENU, LOGIN]) : redirect(`/enter?to=${encodeURIComponent(url)}`, 302),
   loginInPlace: () => page('Log in', [...MENU, LOGIN]),
+  loginElsewhere: (url) => redirect(`http://login.invalid/?state=${++reference}&to=${encodeURIComponent(url)}`, 302),
+  sentHome: (url) => url !== '/' && redirect('/', 302),
+  refresh: (url) => (url === '/soon' ? page('Back soon') : '<meta http-equiv="refresh" content="0;url=/soon">'),
+  blank: () => ({ body: '' }),
+  plainText: () => ({ headers: { 'content-type': 'text/plain' }, body: 'Too many connections' }),
+  noticeInLayout: () => page('Closed for now', [...MENU, prose(900)]),
+  riddle: () => page('Are you human?', [prose(1000 + ++reference)]),
+  gone: () => ({ status: 410 }),
 };
 
 /** A site that answers with `interfere` from its request number `from`, for `length` requests. */

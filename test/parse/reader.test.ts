@@ -50,6 +50,14 @@ test.for([
   expect(linksOf(html)).toEqual(links);
 });
 
+test.for([
+  [1, 'A long footer. '.repeat(20), '/a'],
+  [3, 'This page has moved.', '/a'],
+  [3, 'A whole story. '.repeat(20), undefined],
+])('a refresh after %i s is a redirect only if the page is not there to be read', ([seconds, text, target]) => {
+  expect(read(`<p>${text}</p><meta http-equiv="refresh" content="${seconds};url=/a">`).redirect).toBe(target);
+});
+
 test('a query is written in the page’s encoding, and a path in UTF-8', () => {
   const shiftJis = Buffer.from('<a href="/\x93\x8c?q=\x93\x8c&#x1F600;">', 'latin1');
   expect(linksOf(shiftJis, { charset: 'shift_jis' })).toEqual(['/%E6%9D%B1?q=%93%8C%26%23128512%3B']);

@@ -42,6 +42,7 @@ test.for(
     /abmelden /konto/ausloggen /beitrag/4/löschen /beitrag/4/loeschen /?aktion=entfernen&nr=4 /wiki/Spezial:Abmelden
     /déconnexion /panier/ajouter/12 /supprimer.php?n=3 /cerrar-sesion /carrito/vaciar /conta/sair /articolo/7/elimina
     /cartAdd?id=4 /index.php?mylogout= /index.php?sayfa=cikis /newsletter/unsubscribe/k3J9x7Qm2Lp8Zr4Tw6Yb /cart/change?line=1&quantity=0
+    /tiki-logout.php /j_spring_security_logout /vote?id=5&auth=0123456789abcdef0123456789abcdef /?q=logout /keluar
     /uitloggen /koszyk/dodaj/3 /cikis-yap /çıkış /выход /пост/4/удалить /ログアウト /文章/删除/4 /로그아웃`),
 )('%s is an action without context', (path) => {
   expect(actionEvidence(keyOf(path))).toEqual(expect.any(String));
@@ -51,7 +52,7 @@ test.for(
   list(`/2019/11/login/ /topic/731/delete-account /tag/reset/2 /category/trash/2 /search?mode=buy&city_id=3 /listings?action=buy
     /help?cmd=add /help?cmd=delete /remove-stains.php?lang=en /video-edit.php?lang=en /elections/12/vote /shop/bag/clear
     /paint/clear?id=3 /token?token=0x1f9840a85d5af5bf1d1762f925bdaddc4201f984 /security/csrf/prevention-in-2024 /delete-account
-    /article?id=4&ref=login /item?id=4&from=edit
+    /search?q=logout /dictionary/english/logout /wiki/Single_logout /saml/single-logout /article?id=4&ref=login /item?id=4&from=edit
     /credit?id=4 /collections/summer-edit?colour=red /profile?login=bob /hilfe/konto/löschen /aide/déconnexion
     /blog/como-eliminar-manchas /wiki/Выход /auto-abmelden /java/lang/reflect/Modifier /beauty/nails/remover /java.base/javax/security/auth/login/ /caf%E9/100%25`),
 )('%s is an ordinary page', (key) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 
-export const SEEDED = { seed: 20_240_501 };
+export const SEEDED = { seed: Number(process.env.PROPERTY_SEED ?? 20_240_501) };
 
 /** Text made of these pieces, with a little of anything else. */
 export const madeOf = (pieces, maxLength) =>
