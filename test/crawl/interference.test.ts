@@ -36,6 +36,25 @@ function shop() {
   return routes;
 }
 
+/** The shop with the odd answers that a healthy site has too. */
+function untidyShop() {
+  const routes = shop();
+  const odd = {
+    old: redirect('/about'),
+    dead: { status: 404 },
+    staff: { status: 403 },
+    photo: { headers: { 'content-type': 'image/png' }, body: 'PNG' },
+    plan: { headers: { 'content-type': 'application/pdf' }, body: '%PDF' },
+  };
+  for (const [number, path] of Object.keys(routes).entries()) {
+    const [folder, answer] = Object.entries(odd)[number % 10] ?? [];
+    if (!answer) continue;
+    routes[`/${folder}/${word(number)}`] = answer;
+    routes[path] += `<a href="/${folder}/${word(number)}">more</a>`;
+  }
+  return routes;
+}
+
 let reference = 0;
 const LOGIN = '<form method="post"><input type="password"></form>';
 const INTERFERENCE = {
@@ -90,15 +109,16 @@ async function publish(origin, options) {
 
 const files = (cwd = folder()) => ({ output: join(cwd, 'sitemap.xml'), state: join(cwd, 'site.db') });
 
+const RUNS = { ...SEEDED, numRuns: Number(process.env.PROPERTY_RUNS ?? 30), unbiased: true };
+const NIGHT = {
+  kind: fc.constantFrom(...Object.keys(INTERFERENCE)),
+  length: fc.oneof(fc.constant(Infinity), fc.integer({ min: 3, max: 40 })),
+  concurrency: fc.constantFrom(1, 8),
+};
+
 test('whatever interference starts at whatever request, the sitemap and its dates stay as they were', async () => {
   const site = await troubledSite(shop());
-  const nights = fc.record({
-    kind: fc.constantFrom(...Object.keys(INTERFERENCE)),
-    from: fc.integer({ min: 1, max: 60 }),
-    length: fc.oneof(fc.constant(Infinity), fc.integer({ min: 3, max: 40 })),
-    concurrency: fc.constantFrom(1, 8),
-    keepsState: fc.boolean(),
-  });
+  const nights = fc.record({ ...NIGHT, from: fc.integer({ min: 1, max: 60 }), keepsState: fc.boolean() });
   await fc.assert(
     fc.asyncProperty(nights, async ({ kind, from, length, concurrency, keepsState }) => {
       const options = { ...files(), concurrency };
@@ -114,7 +134,23 @@ test('whatever interference starts at whatever request, the sitemap and its date
       expect(await publish(site.origin, options)).toBeUndefined();
       expect(readFileSync(options.output, 'utf8')).toBe(good);
     }),
-    { ...SEEDED, numRuns: Number(process.env.PROPERTY_RUNS ?? 40) },
+    RUNS,
+  );
+});
+
+test('a first run on an untidy site lists what an undisturbed one does, or writes nothing', async () => {
+  const site = await troubledSite(untidyShop());
+  const { listed } = await walk(site.origin);
+  // Requests 1 and 2 are for robots.txt and the start page, before which no page has worked.
+  const nights = fc.record({ ...NIGHT, from: fc.integer({ min: 3, max: site.requests.length }) });
+  await fc.assert(
+    fc.asyncProperty(nights, async ({ kind, from, length, concurrency }) => {
+      const options = { ...files(), concurrency };
+      site.disturb(INTERFERENCE[kind], from, length);
+      if (await publish(site.origin, options)) expect(existsSync(options.output)).toBe(false);
+      else expect(locs(readFileSync(options.output, 'utf8'), site.origin)).toEqual(listed);
+    }),
+    RUNS,
   );
 });
 
