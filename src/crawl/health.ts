@@ -3,15 +3,15 @@ import { titleOf } from '../learn/titles.js';
 import type { FetchRecord, UrlId } from '../store/fetch-record.js';
 import type { Store } from '../store/store.js';
 import type { UrlKey } from '../url/key.js';
-import { keepsOwnContent, looksLikeBarrier } from './likeness.js';
+import { keepsOwnContent, looksLikeBarrier, signatureOf } from './likeness.js';
 import { type Answer, RecentAnswers, type Suspects } from './recent-answers.js';
 
 /** This many odd answers in a row bring a check. After a false alarm it takes four times as many. */
 const SUSPICIOUS_STREAK = 16;
 /** This bounds what has to be fetched again. */
 const CHECK_EVERY_ANSWERS = 1000;
-/** A check looks into one more group of suspects for every so many answers. */
-const ANSWERS_PER_SUSPECT = 400;
+/** A check asks again for this many suspects, and one more for every so many answers. */
+const SUSPECTS = { least: 3, answersForOneMore: 400 };
 /** So many refusals may come from a rate limit that lets some requests through. */
 const MANY_REFUSALS = 4;
 const WAITS_MS = [1000, 2000, 4000, 8000];
@@ -119,22 +119,23 @@ export class HealthMonitor {
 
   async #examine(start: Answer): Promise<void> {
     const { size, streak } = this.#recent;
-    const groups = this.#recent.suspects().slice(0, Math.ceil(size / ANSWERS_PER_SUSPECT));
-    if (groups.length === 0 && (await this.#meetsLapse([], start))) return;
-    for (const group of groups) if (await this.#isInterference(group, start)) return;
+    const suspects = this.#recent.suspects().slice(0, SUSPECTS.least + Math.ceil(size / SUSPECTS.answersForOneMore));
+    if (suspects.length === 0 && (await this.#meetsLapse(undefined, start))) return;
+    // Interference that goes on shows in the witnesses. One that is over shows in the suspects themselves.
+    const heard = new Set<Answer[]>();
+    for (const group of suspects) {
+      if (!heard.has(group.all) && (await this.#meetsLapse(group, start))) return;
+      heard.add(group.all);
+      if (await this.#hasChanged(group.sample)) return;
+    }
+    // A limit that lets some requests through may have let the first witness pass.
+    const refused = suspects.find(({ all, sample }) => all.length >= MANY_REFUSALS && looksLikeBarrier(sample.record));
+    if (refused && (await this.#meetsLapse(refused, start))) return;
     if (this.#failedTries > 0 || streak > 0) this.#parts.scheduler.throttle.relax();
     this.#recent.accept(
       size,
-      groups.map(({ sample }) => sample),
+      suspects.map(({ sample }) => sample),
     );
-  }
-
-  /** Interference that goes on shows in the witnesses. One that is over shows in the suspects themselves. */
-  async #isInterference({ sample, all, witnesses }: Suspects, start: Answer): Promise<boolean> {
-    if ((await this.#meetsLapse(witnesses, start)) || (await this.#hasChanged(sample))) return true;
-    if (all.length < MANY_REFUSALS || !looksLikeBarrier(sample.record)) return false;
-    const other = all.findLast((answer) => answer !== sample) as Answer;
-    return (await this.#hasChanged(other)) || this.#meetsLapse(witnesses, start);
   }
 
   async #hasChanged({ key, record }: Answer): Promise<boolean> {
@@ -147,22 +148,24 @@ export class HealthMonitor {
     return true;
   }
 
-  async #meetsLapse(witnesses: Answer[], start: Answer): Promise<boolean> {
-    const lapse = await this.#findLapse(witnesses, start);
+  async #meetsLapse(suspects: Suspects | undefined, start: Answer): Promise<boolean> {
+    const lapse = await this.#findLapse(suspects, start);
     // The answers that were on their way have come by the end of the wait, and are no better.
     if (lapse) await this.#waitOut(lapse).finally(() => this.#reject(lapse.record));
     return lapse !== undefined;
   }
 
-  /** One page may have broken or been deleted, so it takes two, or else the start page. */
-  async #findLapse(witnesses: Answer[], start: Answer): Promise<Lapse | undefined> {
+  /** One page may have broken or been deleted, so it takes two, the start page, or one that has joined the suspects. */
+  async #findLapse(suspects: Suspects | undefined, start: Answer): Promise<Lapse | undefined> {
     const lapses: Lapse[] = [];
-    for (const witness of witnesses) {
+    for (const witness of suspects?.witnesses ?? []) {
       const lapse = await this.#ask(witness);
       if (!lapse || witness.id === start.id) return lapse;
-      if (lapse.record.status !== 404 && lapse.record.status !== 410) lapses.push(lapse);
+      if (lapse.record.status === 404 || lapse.record.status === 410) continue;
+      const hasJoined = signatureOf(lapse.record, this.#parts.store.urlTable) === suspects?.sample.signature;
+      if (lapses.push(lapse) > 1 || (hasJoined && suspects.all.length >= MANY_REFUSALS)) return lapse;
     }
-    return lapses[1] ?? this.#ask(start);
+    return this.#ask(start);
   }
 
   async #ask(witness: Answer): Promise<Lapse | undefined> {

@@ -13,8 +13,12 @@ export function signatureOf({ kind, status, target, blocks, links, notes }: Fetc
   if (kind === 'redirect' && target !== undefined) return mix(status, hashOf(pathOf(urlTable.key(target))));
   if (!blocks) return kind === 'other' ? mix(status, hashOf(notes?.detail ?? '')) : status;
   let signature = mix(status, links.length);
-  for (const block = new BlockCursor(blocks); block.next(); )
+  for (const block = new BlockCursor(blocks); block.next(); ) {
+    // A dead end is known by its title, since a challenge may make up the rest for each request.
+    if (links.length <= 1 && block.bits & BLOCK.title && block.gist && !(block.bits & BLOCK.figures))
+      return mix(status, block.gist);
     signature = mix(signature, block.bits & BLOCK.figures ? block.words : block.gist);
+  }
   return signature;
 }
 

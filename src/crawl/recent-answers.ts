@@ -1,4 +1,5 @@
 import { groupBy } from '../group.js';
+import { isTemporary } from '../http/message.js';
 import { experimentTarget } from '../learn/experiments.js';
 import { type FetchRecord, isReadable, type UrlId } from '../store/fetch-record.js';
 import type { UrlTable } from '../store/url-table.js';
@@ -81,33 +82,34 @@ export class RecentAnswers {
     return (others.find((other) => other && !other.key.startsWith(`${answer.key}?`)) ?? others[0])?.record;
   }
 
-  /** The groups of odd answers that call for a second look, the likeliest first. */
+  /** The odd answers that call for a second look, the likeliest first. */
   suspects(): Suspects[] {
     const odd = this.#answers.filter((answer) => this.#isOdd(answer));
     const groups = groupBy(odd, ({ signature }) => signature);
     const runs: Answer[][] = [];
-    // An experiment's answer is meant to be odd.
-    for (const answer of this.#answers.filter(({ id, key }) => key === this.#urlTable.key(id)))
+    for (const answer of this.#answers)
       if (answer.signature === runs.at(-1)?.[0]?.signature) runs.at(-1)?.push(answer);
       else runs.push([answer]);
     const scored = runs.flatMap((run) => {
-      const surprising = run.filter(({ isSurprising }) => isSurprising);
-      const likely = surprising.length > 0 ? surprising : run;
-      // The ends of a run may be true answers that happen to stand beside it.
-      const sample = likely[likely.length >> 1] as Answer;
-      const all = groups.get(sample.signature);
-      const weight = all ? this.#weigh(sample, run.length) : 0;
-      return all && weight ? [{ sample, all, score: weight * this.size + run.length }] : [];
+      const all = groups.get(run[0]?.signature as number) ?? [];
+      return (all.length > 0 ? this.#samplesOf(run) : []).flatMap((sample, rank) => {
+        const weight = this.#weigh(sample, run.length);
+        const score = weight * this.size + run.length / (rank + 1);
+        return weight ? [{ sample, all, score }] : [];
+      });
     });
-    const byGroup = groupBy(
-      scored.sort((a, b) => b.score - a.score),
-      ({ all }) => all,
-    );
-    return [...byGroup].map(([all, [best]]) => ({
-      sample: best?.sample as Answer,
-      all,
-      witnesses: all[0]?.witnesses.filter((witness) => !this.#isOdd(witness)) ?? [],
-    }));
+    scored.sort((a, b) => b.score - a.score);
+    const byGroup = groupBy(scored, ({ all }) => all);
+    // Each group has its turn before any has a second.
+    const inTurns = [...byGroup.values()].flatMap((group) => group.map((suspect, turn) => ({ ...suspect, turn })));
+    return inTurns
+      .filter(({ sample, turn }) => turn === 0 || sample.record.kind !== 'page')
+      .sort((a, b) => a.turn - b.turn)
+      .map(({ sample, all }) => ({
+        sample,
+        all,
+        witnesses: all[0]?.witnesses.filter((witness) => !this.#isOdd(witness)) ?? [],
+      }));
   }
 
   /** Takes the first `count` as true answers. The `confirmed` ones have come again while the site was well. */
@@ -141,12 +143,22 @@ export class RecentAnswers {
     this.streak = this.#isOdd(answer) ? this.streak + 1 : 0;
   }
 
+  /** The middle of a run comes first, as its ends may be true answers that happen to stand beside it. */
+  #samplesOf(run: Answer[]): Answer[] {
+    // An experiment's answer is meant to be odd.
+    const linked = run.filter(({ id, key }) => key === this.#urlTable.key(id));
+    const surprising = linked.filter(({ isSurprising }) => isSurprising);
+    const likely = surprising.length > 0 ? surprising : linked;
+    return [...new Set([likely[likely.length >> 1], likely[likely.length >> 2], likely.at(-1)])].filter(
+      (sample) => sample !== undefined,
+    );
+  }
+
   /** How much speaks against an odd answer that came `length` times in a row. 0 is too little for a request. */
   #weigh({ record, signature, isSurprising }: Answer, length: number): number {
     const isEveryday = EVERYDAY_STATUSES.includes(record.status) || record.kind === 'unanswered';
-    const byLooks = isEveryday
-      ? Number(length > 2)
-      : 2 * Number(this.#repeated.has(signature) || looksLikeBarrier(record));
+    const isStriking = !isEveryday && (this.#repeated.has(signature) || looksLikeBarrier(record));
+    const byLooks = isStriking ? 2 : Number(length > 2 || isTemporary(record.status));
     return byLooks + 2 * Number(isSurprising);
   }
 
