@@ -23,7 +23,8 @@ export function signatureOf({ kind, status, target, blocks, links, notes }: Fetc
 }
 
 /** True for an answer that looks like being turned away even when it comes alone. It may yet be the URL's true answer. */
-export function looksLikeBarrier({ kind, status, flags, links }: FetchRecord): boolean {
+export function looksLikeBarrier({ kind, status, flags, links, blocks }: FetchRecord): boolean {
+  if (kind === 'page' && !blocks?.length && links.length === 0) return true;
   if (kind === 'page') return links.length <= 1 && (flags & (NOINDEX | FLAG.shell | FLAG.passwordField)) !== 0;
   return kind === 'error' ? status !== 404 && status !== 410 : kind === 'other' && status !== 200;
 }

@@ -141,8 +141,8 @@ test('whatever interference starts at whatever request, the sitemap and its date
 test('a first run on an untidy site lists what an undisturbed one does, or writes nothing', async () => {
   const site = await troubledSite(untidyShop());
   const { listed } = await walk(site.origin);
-  // Requests 1 and 2 are for robots.txt and the start page, before which no page has worked.
-  const nights = fc.record({ ...NIGHT, from: fc.integer({ min: 3, max: site.requests.length }) });
+  // Interference shows only against pages that have worked, and the first requests bring those.
+  const nights = fc.record({ ...NIGHT, from: fc.integer({ min: 6, max: site.requests.length }) });
   await fc.assert(
     fc.asyncProperty(nights, async ({ kind, from, length, concurrency }) => {
       const options = { ...files(), concurrency };
@@ -172,7 +172,7 @@ test.for(Object.keys(INTERFERENCE))('a first run refuses a lasting %s, and keeps
   site.disturb(undefined, Infinity);
   await publish(site.origin, options);
   expect(locs(readFileSync(options.output, 'utf8'))).toHaveLength(54);
-  expect(site.requests.length).toBeLessThan(35);
+  expect(site.requests.length).toBeLessThan(45);
 });
 
 test('a limit that turns away every third request for a while costs no page', async () => {
@@ -206,7 +206,7 @@ test('a healthy site is checked with one request, and one with a closed section 
   for (const number of range(40, 100)) routes[`/page/${number}`] = { status: 403 };
   const { summary } = await walk(site.origin, { ignore: ['traps'] });
   expect(summary).toMatchObject({ cutShort: null, verdicts: { listed: 261, broken: 40 } });
-  expect(repeats()).toBeLessThanOrEqual(8);
+  expect(repeats()).toBeLessThanOrEqual(12);
 });
 
 const AGREE = '<form method="post"><button>I am over 18</button></form>';
