@@ -13,7 +13,7 @@ test('the summary tells what was listed, left out and written', async () => {
   const { stdout, stderr } = await sitewalk([site.origin]);
   expect(stdout).toBe('');
   expect(stderr.replaceAll(site.origin, 'SITE').replace(/, [\d.]+ k?B(, [\d.]+ s)?/g, '')).toBe(
-    'Listed 4 URLs of SITE/ (8 requests)\nLeft out: 1 redirect, 1 broken\nWrote sitemap.xml (4 URLs)\nFor robots.txt:\nSitemap: SITE/sitemap.xml\n',
+    'Listed 4 URLs of SITE/ (9 requests)\nLeft out: 1 redirect, 1 broken\nWrote sitemap.xml (4 URLs)\nFor robots.txt:\nSitemap: SITE/sitemap.xml\n',
   );
 });
 

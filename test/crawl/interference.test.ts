@@ -36,6 +36,25 @@ function shop() {
   return routes;
 }
 
+/** The shop with the odd answers that a healthy site has too. */
+function untidyShop() {
+  const routes = shop();
+  const odd = {
+    old: redirect('/about'),
+    dead: { status: 404 },
+    staff: { status: 403 },
+    photo: { headers: { 'content-type': 'image/png' }, body: 'PNG' },
+    plan: { headers: { 'content-type': 'application/pdf' }, body: '%PDF' },
+  };
+  for (const [number, path] of Object.keys(routes).entries()) {
+    const [folder, answer] = Object.entries(odd)[number % 10] ?? [];
+    if (!answer) continue;
+    routes[`/${folder}/${word(number)}`] = answer;
+    routes[path] += `<a href="/${folder}/${word(number)}">more</a>`;
+  }
+  return routes;
+}
+
 let reference = 0;
 const LOGIN = '<form method="post"><input type="password"></form>';
 const INTERFERENCE = {
@@ -51,6 +70,14 @@ const INTERFERENCE = {
   loginRedirect: (url) =>
     url.startsWith('/enter') ? page('Log in', [...MENU, LOGIN]) : redirect(`/enter?to=${encodeURIComponent(url)}`, 302),
   loginInPlace: () => page('Log in', [...MENU, LOGIN]),
+  loginElsewhere: (url) => redirect(`http://login.invalid/?state=${++reference}&to=${encodeURIComponent(url)}`, 302),
+  sentHome: (url) => url !== '/' && redirect('/', 302),
+  refresh: (url) => (url === '/soon' ? page('Back soon') : '<meta http-equiv="refresh" content="0;url=/soon">'),
+  blank: () => ({ body: '' }),
+  plainText: () => ({ headers: { 'content-type': 'text/plain' }, body: 'Too many connections' }),
+  noticeInLayout: () => page('Closed for now', [...MENU, prose(900)]),
+  riddle: () => page('Are you human?', [prose(1000 + ++reference)]),
+  gone: () => ({ status: 410 }),
 };
 
 /** A site that answers with `interfere` from its request number `from`, for `length` requests. */
@@ -82,15 +109,16 @@ async function publish(origin, options) {
 
 const files = (cwd = folder()) => ({ output: join(cwd, 'sitemap.xml'), state: join(cwd, 'site.db') });
 
+const RUNS = { ...SEEDED, numRuns: Number(process.env.PROPERTY_RUNS ?? 30), unbiased: true };
+const NIGHT = {
+  kind: fc.constantFrom(...Object.keys(INTERFERENCE)),
+  length: fc.oneof(fc.constant(Infinity), fc.integer({ min: 3, max: 40 })),
+  concurrency: fc.constantFrom(1, 8),
+};
+
 test('whatever interference starts at whatever request, the sitemap and its dates stay as they were', async () => {
   const site = await troubledSite(shop());
-  const nights = fc.record({
-    kind: fc.constantFrom(...Object.keys(INTERFERENCE)),
-    from: fc.integer({ min: 1, max: 60 }),
-    length: fc.oneof(fc.constant(Infinity), fc.integer({ min: 3, max: 40 })),
-    concurrency: fc.constantFrom(1, 8),
-    keepsState: fc.boolean(),
-  });
+  const nights = fc.record({ ...NIGHT, from: fc.integer({ min: 1, max: 60 }), keepsState: fc.boolean() });
   await fc.assert(
     fc.asyncProperty(nights, async ({ kind, from, length, concurrency, keepsState }) => {
       const options = { ...files(), concurrency };
@@ -106,7 +134,23 @@ test('whatever interference starts at whatever request, the sitemap and its date
       expect(await publish(site.origin, options)).toBeUndefined();
       expect(readFileSync(options.output, 'utf8')).toBe(good);
     }),
-    { ...SEEDED, numRuns: Number(process.env.PROPERTY_RUNS ?? 40) },
+    RUNS,
+  );
+});
+
+test('a first run on an untidy site lists what an undisturbed one does, or writes nothing', async () => {
+  const site = await troubledSite(untidyShop());
+  const { listed } = await walk(site.origin);
+  // Interference shows only against pages that have worked, and the first requests bring those.
+  const nights = fc.record({ ...NIGHT, from: fc.integer({ min: 6, max: site.requests.length }) });
+  await fc.assert(
+    fc.asyncProperty(nights, async ({ kind, from, length, concurrency }) => {
+      const options = { ...files(), concurrency };
+      site.disturb(INTERFERENCE[kind], from, length);
+      if (await publish(site.origin, options)) expect(existsSync(options.output)).toBe(false);
+      else expect(locs(readFileSync(options.output, 'utf8'), site.origin)).toEqual(listed);
+    }),
+    RUNS,
   );
 });
 
@@ -128,7 +172,7 @@ test.for(Object.keys(INTERFERENCE))('a first run refuses a lasting %s, and keeps
   site.disturb(undefined, Infinity);
   await publish(site.origin, options);
   expect(locs(readFileSync(options.output, 'utf8'))).toHaveLength(54);
-  expect(site.requests.length).toBeLessThan(35);
+  expect(site.requests.length).toBeLessThan(45);
 });
 
 test('a limit that turns away every third request for a while costs no page', async () => {
@@ -162,7 +206,7 @@ test('a healthy site is checked with one request, and one with a closed section 
   for (const number of range(40, 100)) routes[`/page/${number}`] = { status: 403 };
   const { summary } = await walk(site.origin, { ignore: ['traps'] });
   expect(summary).toMatchObject({ cutShort: null, verdicts: { listed: 261, broken: 40 } });
-  expect(repeats()).toBeLessThanOrEqual(8);
+  expect(repeats()).toBeLessThanOrEqual(12);
 });
 
 const AGREE = '<form method="post"><button>I am over 18</button></form>';

@@ -118,7 +118,7 @@ const NOISE = {
 
 /**
  * `respond` answers a request, `truthOf` tells what a path is, and `real` lists the paths that must be listed.
- * A steady site has no random token, so that its URLs are the same in every crawl.
+ * A steady site looks the same to every crawl: it has no random token, and its counter never passes for a date.
  */
 export function generateSite(seed, { isSteady = false } = {}) {
   const numbers = fc.sample(fc.noBias(fc.nat(9999)), { seed, numRuns: 40 });
@@ -152,7 +152,7 @@ export function generateSite(seed, { isSteady = false } = {}) {
     return found && token ? { ...found, truth: 'junk' } : found || undefined;
   }
 
-  let visits = 0;
+  let visits = isSteady ? 10_000 : 0;
   function respond({ url }) {
     const found = resolve(url);
     if (!found) return url === '/index.php' ? redirect('/') : undefined;
