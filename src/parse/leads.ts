@@ -1,5 +1,4 @@
 import type { UrlKey } from '../url/key.js';
-import type { Address, Scan } from './script/scan.js';
 
 /** Where a guess was found. `script` is an address that code goes to, and `script-text` one that it only names. */
 export type GuessKind = 'script' | 'script-text' | 'jump-menu' | 'data-attribute' | 'form' | 'embed';
@@ -17,6 +16,16 @@ export interface Guess {
   label?: string;
 }
 
+/** A call that leads somewhere if its function makes an address of its arguments. */
+export interface Invocation extends Omit<Guess, 'href'> {
+  name: string;
+  args: string[];
+  /** The options of the select that it belongs to. */
+  choices?: string[];
+  /** The hash of the control that makes it. */
+  control?: number;
+}
+
 /** A control that gave no address. `script` is one that only the functions that it calls can explain. */
 export interface Control {
   kind: 'postback' | 'form' | 'computed' | 'flash' | 'shell' | 'script';
@@ -25,13 +34,20 @@ export interface Control {
   calls?: string[];
 }
 
-/** What a page or a script file offers besides plain links. It is stored as JSON, and empty parts are left out. */
-export interface Leads {
+/** What a script offers. */
+export interface ScriptLeads {
   guesses?: Guess[];
+  invocations?: Invocation[];
   /** The script files that it loads: keys for a page, and as written for a script file. */
   files?: string[];
   /** What its global functions do. See EFFECT. */
   functions?: [name: string, effects: number][];
+  /** The addresses that its global functions put together. The name is empty for the code outside them. */
+  templates?: [name: string, template: string][];
+}
+
+/** What a page or a script file offers besides plain links. It is stored as JSON, and empty parts are left out. */
+export interface Leads extends ScriptLeads {
   controls?: Control[];
   /** Where a page leads that does nothing but send the visitor on by script. */
   redirect?: UrlKey;
@@ -41,30 +57,20 @@ export interface Leads {
   encoding?: string;
 }
 
-export const guessOf = ({ href, isUsed, isAction, calls }: Address): Guess => ({
-  href,
-  kind: isUsed ? 'script' : 'script-text',
-  isAction: isAction || undefined,
-  calls: calls.length > 0 ? calls : undefined,
-});
-
 /** Undefined when there is nothing to store. */
 export function leadsText(leads: Leads): string | undefined {
-  const { guesses, files, functions, controls } = leads;
-  if (!guesses?.length && !files?.length && !controls?.length && !leads.redirect) return undefined;
-  const some = <Item>(list?: Item[]): Item[] | undefined => (list?.length ? list : undefined);
-  const lists = { guesses: some(guesses), files: some(files), functions: some(functions), controls: some(controls) };
-  return JSON.stringify({ ...leads, ...lists });
+  const parts = Object.entries(leads).filter(([, part]) => part?.length);
+  return parts.length > 0 ? JSON.stringify(Object.fromEntries(parts)) : undefined;
 }
 
-export const leadsOfFile = ({ addresses, files, functions }: Scan): string =>
-  JSON.stringify({ guesses: addresses.map(guessOf), files, functions: [...functions] } satisfies Leads);
+export const leadsOfFile = ({ guesses, invocations, files, functions, templates }: ScriptLeads): string | undefined =>
+  leadsText({ guesses, invocations, files, functions, templates });
 
 /** Joins two readings of one page. */
 export function joinLeads(first: string | undefined, second: string | undefined): string | undefined {
   if (!first || !second || first === second) return first ?? second;
   const [a, b]: Leads[] = [JSON.parse(first), JSON.parse(second)];
-  const both = <Item>(one: Item[] = [], other: Item[] = []): Item[] => [...one, ...other];
-  const lists = { guesses: both(a?.guesses, b?.guesses), files: both(a?.files, b?.files) };
-  return leadsText({ ...b, ...a, ...lists, functions: both(a?.functions, b?.functions) });
+  const lists = ['guesses', 'invocations', 'files', 'functions', 'templates'] as const;
+  const joined = lists.map((list) => [list, [...(a?.[list] ?? []), ...(b?.[list] ?? [])]]);
+  return leadsText({ ...b, ...a, ...Object.fromEntries(joined) });
 }

@@ -92,6 +92,82 @@ const MENUS: Record<string, [markup: string, paths: string[], files?: Record<str
     `<body onload="window.open('offer.htm')">${code(`setTimeout("self.location='later.htm'", 9000)`)}`,
     ['/offer.htm', '/later.htm'],
   ],
+  'rows of settings': [
+    code(`menu.make('top0', '', '&nbsp;News', 'news/index.asp'); menu.make('sub0', 'top0', 'Archive', '/news/old');
+      item("p0", [0, "Company", "", -1, "company.php?lang=en", "_self"]); sel.options[0] = new Option("Über", "über.html");
+      with (new Bar("Main")) { add("text=Taps;url=/taps/;show=T;"); add("status=Go;url=p.php?id=3&b=1;") }`),
+    ['/news/index.asp', '/news/old', '/company.php?lang=en', '/%C3%BCber.html', '/taps/', '/p.php?id=3&b=1'],
+  ],
+  'numbered properties': [
+    code(`this.item0 = "Products"; this.url0 = "products.asp"; m.items[2].link = "/lines"; var URL1_2 = "third.jsp"`),
+    ['/products.asp', '/lines', '/third.jsp'],
+  ],
+  'a menu in a file that also talks to the server': [
+    '<script src="site.js"></script>',
+    ['/services/', '/who'],
+    {
+      '/site.js': `function poll() { $.ajax({ url: '/poll.php' }); send('Last seen', '/seen') }
+        var menu = [{ text: 'Services', url: '/services/' }]; addItem('Who we are', '/who');`,
+    },
+  ],
+  'code in strings': [
+    code(`m.addItem("History", "location='history.htm'"); m.addItem("Staff", "window.open('staff.asp', '_blank');");
+      Menu2 = new Array("Range", "javascript:top.location.href='range.asp'", "", 1);`),
+    ['/history.htm', '/staff.asp', '/range.asp'],
+  ],
+  'markup that is escaped, or shown on hovering': [
+    `<b onmouseover="return tip('<a href=tip.htm>Tip</a>')">x</b>
+     ${code(`document.write(unescape("%3Ca href='hidden.htm'%3Ex%3C/a%3E"))`)}`,
+    ['/tip.htm', '/hidden.htm'],
+  ],
+  'habits of one browser': [
+    `<script language="VBScript">Sub b_OnClick\n window.navigate "basic.htm"\nEnd Sub</script>
+     <area onclick="parent.frames[2].location.href = 'map\\\\east.htm'">`,
+    ['/basic.htm', '/map/east.htm'],
+  ],
+  'a query alone': [
+    `<b onclick="location.search = '?p=4'">x</b><b onclick="location = '?p=5'">x</b><select><option value="?p=6">6</select>`,
+    ['/?p=4', '/?p=5', '/?p=6'],
+  ],
+  'functions in a file that make addresses of their arguments': [
+    `<script src="common.js"></script><a href="javascript:product(12)">Pump</a><b onclick="zeige('main', 'a b')">x</b>
+     <b onclick="zeige('main', 'history')">History</b><a href="javascript:fenster('kontakt')">Kontakt</a>
+     <a href="javascript:after(3)">Next</a>${code(`entry('fees', 'Our fees');`)}`,
+    ['/product.asp?id=12', '/pages/history.htm', '/kontakt', '/fees.html', '/staff.html'],
+    {
+      '/common.js': `function product(id) { window.open('product.asp?id=' + escape(id), 'p', 'width=400') }
+        function zeige(frame, name) { var url = "pages/" + name + ".htm"; parent.frames[frame].location = url }
+        var fenster = function (u) { window.open(u) }
+        function after(n) { location = 'slide' + (n + 1) + '.htm' }
+        function entry(name, text) { document.write('<a href="' + name + '.html">' + text + '</a>') }
+        entry('staff', 'Staff');`,
+    },
+  ],
+  'jump menus that a function serves': [
+    `<script src="common.js"></script><select onchange="jump('parent', this)"><option value="">Go<option value="news">News</select>
+     <select onchange="issue(this.value)"><option value="spring">Spring<option value="fall">Fall</select>`,
+    ['/news', '/issues/spring.html', '/issues/fall.html'],
+    {
+      '/common.js': `function jump(to, s) { eval(to + ".location='" + s.options[s.selectedIndex].value + "'") }
+        function issue(name) { if (name) location.href = "issues/" + name + ".html" }`,
+    },
+  ],
+  'a jump menu with a button': [
+    `<form name=f><select name=s><option value="north">North<option value="south">South</select>
+     <input type=button value=Go onclick="location = '/regions/' + f.s.options[f.s.selectedIndex].value + '.htm'"></form>`,
+    ['/regions/north.htm', '/regions/south.htm'],
+  ],
+  'values that are addresses': [
+    `<select onchange="j(this)"><option value="_top|one.htm">1<option value="two.htm*main">2</select>
+     <input type=radio value="three.htm" onclick="location = this.value">`,
+    ['/one.htm', '/two.htm', '/three.htm'],
+  ],
+  'a movie that a script writes': [
+    code(
+      `movie.addVariable("link1", "gallery.php"); run('src', 'top', 'flashvars', 'home=welcome.htm&shop=store.htm')`,
+    ),
+    ['/gallery.php', '/welcome.htm', '/store.htm'],
+  ],
 };
 
 test.for(Object.entries(MENUS))('%s', async ([, [markup, paths, files = {}]]) => {
@@ -131,6 +207,17 @@ const NO_LINKS: Record<string, string> = {
     <form action=never5 onsubmit="return confirm('Sure?')"><input type=submit></form>
     <form action=never6><textarea name=t></textarea><input type=submit></form>
     <form action=never7><button formmethod=post>Go</button></form>`,
+  'functions that make an address and act': `<b onclick="drop(1)">x</b><b onclick="removeRow(2)">x</b>
+    <form method=post><button type=button onclick="row(3)">Delete</button><b onclick="ping(4)">x</b></form>
+    <form><select><option value=5>5</select><button onclick="row(form.s.value)">Add to cart</button></form>
+    ${code(`function drop(n) { if (confirm('Sure?')) location = 'never.asp?a=' + n } function row(n) { location = 'never.asp?b=' + n }
+      function removeRow(n) { location = 'never.asp?c=' + n } function ping(n) { fetch('never.asp?d=' + n) }`)}`,
+  'a button that reads a text field': `<form><input name=q><select><option value=a>A</select>
+    <input type=button onclick="location = 'never.asp?q=' + form.q.value"></form>`,
+  'a postback to another page': `<a href='javascript:post(new PostBackOptions("b", "", "never.aspx"))'>x</a>`,
+  'a script from a host that is put together': code(
+    `document.write(unescape("%3Cscript src='" + scheme + "never.example/count.js'%3E%3C/script%3E"))`,
+  ),
   'data and templates': `<script type="application/json">{"a":"never.html"}</script>
     <script type="text/template"><a href="/never">x</a></script><img data-src="never.php"><p data-format="never/ever">`,
   'other values': code(`var location = "never"; o = { location: "never2" }; t = "text/never"; u = "never" + n + ".htm";

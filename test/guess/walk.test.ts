@@ -78,7 +78,7 @@ describe('script files', () => {
 
   test.for(['(', '"', '/[', '`${', '"<a href=', 'a+', 'function(){', '"a";/*', "x='a|';"])(
     'made of nothing but %s give no address',
-    (piece) => expect(scanScript(`location;${piece.repeat(80_000)}`).addresses).toEqual([]),
+    (piece) => expect(scanScript(`location;${piece.repeat(80_000)}`).guesses).toEqual([]),
   );
 });
 
@@ -275,7 +275,7 @@ describeWithChromium('a browser', () => {
 test('what cannot be followed is counted by kind, and makes orphans possibly reachable', async () => {
   const search = '<form action="/find"><input name="q"></form>';
   const controls = `<a href="javascript:pager('grid', 2)">2</a><a href="javascript:pager('grid', 3)">3</a>
-    <a href="#" onclick="photo(7)">Photo</a><a href="#" onclick="fold(1)">More</a><embed src="intro.swf">
+    <a href="#" onclick="photo(current)">Photo</a><a href="#" onclick="fold(1)">More</a><embed src="intro.swf">
     <a href="/a" onclick="window.open(this.href)">A</a><form method=post><input type=password name=p></form>`;
   const site = await serve({
     '/': article('/', LOADS + search + controls + link('/app')),

@@ -8,6 +8,7 @@ import type { LinkGraph } from '../../store/link-graph.js';
 import { folderOf, isOnSite, type SiteUrls, type UrlKey } from '../../url/key.js';
 import { LinkResolver } from '../../url/resolver.js';
 import type { Coverage } from './coverage.js';
+import { PageScripts } from './page-scripts.js';
 import { fileName, isBuilt, type ScriptLibrary, type ScriptLibraryParts } from './script-library.js';
 
 /** A script file may load others, and those others again. */
@@ -99,28 +100,34 @@ export class LeadReader {
     return new PageLinks(this.#resolver, { key: this.#parts.graph.key(page), href: base, encoding: () => encoding });
   }
 
-  *#examine({ leads, pages, files }: Group): Generator<Found> {
-    const { graph, learner } = this.#parts;
+  *#examine(group: Group): Generator<Found> {
+    const { leads, pages, files } = group;
     const first = pages[0] as UrlId;
-    const scripts = [...files.flatMap((file) => this.#library.get(file) ?? []), leads];
-    const effectsOf = (calls: string[] = []): number =>
-      calls.reduce((all, name) => scripts.reduce((sum, script) => sum | effectsIn(script, name), all), 0);
-    for (const control of leads.controls ?? []) this.#coverage.addControl(control, effectsOf(control.calls), first);
-    for (const name of files.map(fileName))
-      if (this.#library.unread.has(name)) this.#coverage.add('script-file', name, first);
-    const lists = [['', leads] as const, ...files.map((file) => [file, this.#library.get(file)] as const)];
-    for (const [file, { guesses = [] } = {}] of lists) {
-      for (const page of guesses.length > 0 ? pages : []) {
-        // A menu often puts the way to the root before its addresses, and then they are right from one folder only.
-        const isRepeat = file !== '' && this.#folders.has(guesses);
-        const origin = file && !isRepeat ? fileName(file) : `${file} ${graph.key(page)}`;
-        const fileKin = file && `${isRepeat} ${isBuilt(file) ? 'built' : fileName(file)}`;
-        for (const [guess, key] of this.#resolve(guesses, page, leads)) {
-          const effects = effectsOf(guess.calls);
-          const kin = fileKin || (guess.calls?.at(-1) ?? learner.templates.of(page).account.pattern);
-          if (this.#isNew(`${kin} ${guess.isAction} ${effects} ${key}`) && !this.#isSent(guess, effects, key, page))
-            yield { key, guess, effects, page, origin, kin, isRepeat };
-        }
+    const scripts = new PageScripts([leads, ...files.flatMap((file) => this.#library.get(file) ?? [])]);
+    yield* this.#find(group, '', scripts.guessesIn(leads), scripts);
+    for (const file of files) {
+      const script = this.#library.get(file);
+      if (script) yield* this.#find(group, file, scripts.guessesIn(script), scripts);
+      else if (this.#library.unread.has(fileName(file))) this.#coverage.add('script-file', fileName(file), first);
+    }
+    for (const control of leads.controls ?? [])
+      if (!scripts.followed.has(control.hash))
+        this.#coverage.addControl(control, scripts.effectsOf(control.calls), first);
+  }
+
+  /** `file` is the script file that holds the guesses, and is empty for the page's own. */
+  *#find({ leads, pages }: Group, file: string, guesses: Guess[], scripts: PageScripts): Generator<Found> {
+    const { graph, learner } = this.#parts;
+    for (const page of guesses.length > 0 ? pages : []) {
+      // A menu often puts the way to the root before its addresses, and then they are right from one folder only.
+      const isRepeat = file !== '' && this.#folders.has(guesses);
+      const origin = file && !isRepeat ? fileName(file) : `${file} ${graph.key(page)}`;
+      const fileKin = file && `${isRepeat} ${isBuilt(file) ? 'built' : fileName(file)}`;
+      for (const [guess, key] of this.#resolve(guesses, page, leads)) {
+        const effects = scripts.effectsOf(guess.calls);
+        const kin = fileKin || (guess.calls?.at(-1) ?? learner.templates.of(page).account.pattern);
+        if (this.#isNew(`${kin} ${guess.isAction} ${effects} ${key}`) && !this.#isSent(guess, effects, key, page))
+          yield { key, guess, effects, page, origin, kin, isRepeat };
       }
     }
   }
@@ -150,12 +157,4 @@ export class LeadReader {
     if (effects & EFFECT.submits) this.#coverage.add('postback', key, page);
     return (effects & (EFFECT.submits | EFFECT.requests)) !== 0;
   }
-}
-
-const functionsOf = new WeakMap<Leads, Map<string, number>>();
-
-function effectsIn(script: Leads, name: string): number {
-  const functions = functionsOf.get(script) ?? new Map(script.functions);
-  functionsOf.set(script, functions);
-  return functions.get(name) ?? 0;
 }

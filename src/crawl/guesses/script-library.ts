@@ -74,7 +74,7 @@ export class ScriptLibrary {
         this.hasFailure ||= record?.kind === 'unanswered';
         const isUnread = isSpent || record?.kind === 'too-large' || this.#parts.policy.blocked(key);
         if (isUnread && kind !== 'packaged') this.unread.add(fileName(key));
-        if (record && (isBuilt(key) || !leads?.guesses?.length)) this.#spent.set(account, spent + 1);
+        if (record && (isBuilt(key) || !leads?.guesses)) this.#spent.set(account, spent + 1);
       }
     }
   }

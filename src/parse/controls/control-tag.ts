@@ -1,5 +1,5 @@
 import { unescaped } from '../../url/escapes.js';
-import { type Control, type Guess, guessOf } from '../leads.js';
+import type { Control, Guess, Invocation } from '../leads.js';
 import { addressesAmongFields, isEndpoint, shapeOf } from '../script/addresses.js';
 import { NOT_FOR_VISITORS } from '../script/names.js';
 import { EFFECT, type Scan, scanScript } from '../script/scan.js';
@@ -8,11 +8,13 @@ import { hashOf } from '../text/words.js';
 /** What one tag offers besides a plain link. */
 export interface TagLeads {
   guesses: Guess[];
+  invocations: Invocation[];
   /** Set when its code gave no address, and may lead somewhere. */
   control: Control | undefined;
   /** What its handlers do, together. See EFFECT. */
   effects: number;
   calls: string[];
+  /** The addresses that they make of a field's value. */
   templates: string[];
   /** What it does once the page has loaded. */
   onLoad: Scan | undefined;
@@ -22,7 +24,7 @@ export interface TagLeads {
 export const CONTROL_ELEMENTS = 'button embed form ilayer input layer object option param script select textarea';
 export const CONTROL_ATTRIBUTES = 'action disabled flashvars formaction formmethod value';
 
-const HANDLER = /^on(?:click|dblclick|change|mousedown|mouseup|submit|load)$/;
+const HANDLER = /^on(?:click|dblclick|change|mousedown|mouseup|submit)$/;
 /** A data attribute with such a name says where a click leads. */
 const LINK_DATA = /-(?:href|link|goto|location|destination)$/;
 const ASKING_DATA = /^data-(?:\w+-)?(?:confirm|method)$/;
@@ -55,11 +57,11 @@ export function scanOnce(code: string, isControl: boolean): Scan {
   return scan;
 }
 
-function dataAddresses(name: string, value: string): string[] {
-  if (!/[./]/.test(value) || NOT_FOR_VISITORS.test(name) || LOADING_DATA.test(name) || isEndpoint(value)) return [];
+function isAddressData(name: string, value: string): boolean {
+  if (!/[./]/.test(value) || NOT_FOR_VISITORS.test(name) || LOADING_DATA.test(name) || isEndpoint(value)) return false;
   const shape = shapeOf(value);
   const isLink = LINK_DATA.test(name) || name === 'data-url';
-  return shape === 'file' || (shape && shape !== 'word' && isLink) ? [value] : [];
+  return shape === 'file' || (shape !== undefined && shape !== 'word' && isLink);
 }
 
 /** The addresses in the parameter of an applet or a movie. */
@@ -79,45 +81,80 @@ function controlOf(code: string, effects: number, calls: string[]): Control | un
   return calls.length > 0 ? { kind: 'script', hash, calls } : undefined;
 }
 
-/** Reads a tag's handlers, `javascript:` URL and data attributes. `attributes` holds names and values by turns. */
-export function leadsOfTag(attributes: readonly string[]): TagLeads | undefined {
-  let guesses: Guess[] | undefined;
-  let codes: string[] | undefined;
-  let onLoad: Scan | undefined;
-  let [isLink, isNofollow, effects] = [false, false, 0];
+/** Adds to a guess what a control's handlers do on the way to it. */
+export function behind<Lead extends Guess | Invocation>(
+  lead: Lead,
+  handlers: (Pick<TagLeads, 'calls' | 'effects'> | undefined)[],
+): Lead {
+  const calls = new Set([...(lead.calls ?? []), ...handlers.flatMap((one) => one?.calls ?? [])]);
+  const isAction = lead.isAction || handlers.some((one) => (one?.effects ?? 0) & EFFECT.asks) || undefined;
+  return { ...lead, isAction, calls: calls.size > 0 ? [...calls] : undefined };
+}
+
+/** What a tag's attributes hold. */
+interface Parts {
+  /** The code that a click or a choice runs. */
+  codes: string[];
+  onLoad?: string;
+  /** The addresses in its data attributes. */
+  data: string[];
+  asks?: boolean;
+  href?: string;
+  rel?: string;
+  value?: string;
+}
+
+/** Tooltips and drop-down menus are often given their links as markup. Other code that runs on hovering is cosmetic. */
+const isHandler = (name: string, code: string): boolean =>
+  HANDLER.test(name) || (name === 'onmouseover' && /<a\s/i.test(code));
+
+const isScriptUrl = (name: string, value: string): boolean =>
+  name === 'href' && value.includes(':') && /^\s*javascript:/i.test(value);
+
+/** Undefined for the great many tags that have no handler, data attribute or `javascript:` URL. */
+function partsOf(attributes: readonly string[]): Parts | undefined {
+  const mayLead = (name: string, index: number): boolean =>
+    index % 2 === 0 && (mayBeControlAttribute(name, 0) || isScriptUrl(name, attributes[index + 1] as string));
+  if (!attributes.some(mayLead)) return undefined;
+  const parts: Parts = { codes: [], data: [] };
   for (let index = 0; index < attributes.length; index += 2) {
     const [name, value] = [attributes[index] as string, attributes[index + 1] as string];
-    if (name === 'href') {
-      if (value.includes(':') && /^\s*javascript:/i.test(value)) codes = [...(codes ?? []), unescaped(value)];
-      else isLink = value !== '' && !value.startsWith('#');
-    } else if (name === 'rel') isNofollow = /nofollow/i.test(value);
-    else if (!mayBeControlAttribute(name, 0)) continue;
-    else if (name === 'onload') onLoad = scanOnce(value, true);
-    else if (HANDLER.test(name)) codes = [...(codes ?? []), value];
-    else if (ASKING_DATA.test(name)) effects |= EFFECT.asks;
-    else if (name.startsWith('data-'))
-      for (const href of dataAddresses(name, value)) guesses = [...(guesses ?? []), { href, kind: 'data-attribute' }];
+    if (isScriptUrl(name, value)) parts.codes.push(unescaped(value));
+    else if (name === 'href' || name === 'rel' || name === 'value') parts[name] = value;
+    else if (name === 'onload') parts.onLoad = value;
+    else if (isHandler(name, value)) parts.codes.push(value);
+    else if (ASKING_DATA.test(name)) parts.asks = true;
+    else if (name.startsWith('data-') && isAddressData(name, value)) parts.data.push(value);
   }
-  if (!guesses && !codes && !onLoad && !effects) return undefined;
+  return parts.codes.length + parts.data.length > 0 || parts.onLoad || parts.asks ? parts : undefined;
+}
 
-  const found = (codes ?? []).map((code) => scanOnce(code, true));
-  for (const scan of found) effects |= scan.effects;
-  const calls = found.flatMap((scan) => scan.calls);
-  // A real link's data attributes are for other purposes, since its href says where it leads.
-  const all = [...found.flatMap(({ addresses }) => addresses.map(guessOf)), ...((!isLink && guesses) || [])];
+/** Reads a tag's handlers, `javascript:` URL and data attributes. `attributes` holds names and values by turns. */
+export function leadsOfTag(attributes: readonly string[]): TagLeads | undefined {
+  const parts = partsOf(attributes);
+  if (!parts) return undefined;
+  const { codes, onLoad, data, asks, href = '', rel = '', value = '' } = parts;
+  const scans = codes.map((code) => scanOnce(code, true));
+  const effects = scans.reduce<number>((all, scan) => all | scan.effects, asks ? EFFECT.asks : 0);
+  const calls = scans.flatMap((scan) => scan.calls);
+  const guesses = scans.flatMap((scan) => scan.guesses);
+  // A real link says where it leads, so its data attributes and the arguments in its handlers are for other purposes.
+  const isLink = /^[^#]/.test(href);
+  if (!isLink) guesses.push(...data.map((address): Guess => ({ href: address, kind: 'data-attribute' })));
+  if (codes.some((code) => code.includes('this.value')) && shapeOf(value) === 'file')
+    guesses.push({ href: value, kind: 'jump-menu' });
+  const control = guesses.length > 0 || isLink ? undefined : controlOf(codes.join(), effects, calls);
+  // A nofollow link would not get a URL with a query listed either.
+  const isNofollow = /nofollow/i.test(rel);
+  const invocations = isLink || isNofollow ? [] : scans.flatMap((scan) => scan.invocations);
+  const handlers = [{ calls, effects }];
   return {
-    // A nofollow link would not get a URL with a query listed either.
-    guesses: all
-      .filter(({ href }) => !isNofollow || !href.includes('?'))
-      .map((guess) => ({
-        ...guess,
-        isAction: guess.isAction || (effects & EFFECT.asks) !== 0 || undefined,
-        calls: calls.length > 0 ? [...new Set([...(guess.calls ?? []), ...calls])] : guess.calls,
-      })),
-    control: all.length > 0 || isLink ? undefined : controlOf(codes?.join() ?? '', effects, calls),
+    guesses: guesses.filter((guess) => !isNofollow || !guess.href.includes('?')).map((one) => behind(one, handlers)),
+    invocations: invocations.map((one) => behind({ ...one, control: control?.hash }, handlers)),
+    control,
     effects,
     calls,
-    templates: found.flatMap(({ templates }) => templates),
-    onLoad,
+    templates: scans.flatMap(({ templates }) => templates.flatMap(([name, template]) => (name ? [] : template))),
+    onLoad: onLoad === undefined ? undefined : scanOnce(onLoad, true),
   };
 }

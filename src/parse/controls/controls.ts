@@ -1,15 +1,17 @@
 import { decodeHTML } from 'entities/decode';
 import { matches } from '../extract/link.js';
 import type { Tag } from '../html/tag.js';
-import { type Control, type Guess, guessOf } from '../leads.js';
+import type { Control, Guess, Invocation } from '../leads.js';
 import { shapeOf } from '../script/addresses.js';
 import type { Scan } from '../script/scan.js';
 import { hashOf } from '../text/words.js';
 import { parameterAddresses, scanOnce, type TagLeads } from './control-tag.js';
-import { Form, jumpsOf, type Labelled, type Option, type Select } from './form.js';
+import { Form } from './form.js';
+import { type Jumps, jumpsOf, type Labelled, type Option, type Select } from './jump-menu.js';
 
 const MAX_OF_A_KIND = 10_000;
 const MAX_LABEL_LENGTH = 60;
+const NO_FIELD = /^(?:button|image|submit|reset|hidden)$/i;
 const MOVIE = /\.swf(?:\?|$)/i;
 
 function keep<Item>(list: Item[], items: Iterable<Item>): void {
@@ -19,6 +21,7 @@ function keep<Item>(list: Item[], items: Iterable<Item>): void {
 /** Gathers what a page's scripts, handlers, forms and embedded objects offer, as written. */
 export class Controls {
   readonly guesses: Guess[] = [];
+  readonly invocations: Invocation[] = [];
   readonly files: string[] = [];
   /** The controls that gave no address. */
   readonly unfollowed: Control[] = [];
@@ -28,17 +31,24 @@ export class Controls {
   wantsText = false;
   #labelled: Labelled[] = [];
   #form: Form | undefined = undefined;
+  /** The last select. It waits for the next control, which may be its "Go" button. */
   #select: Select | undefined = undefined;
   /** The controls that gave no address since the last form began or ended. A form's own links may explain them. */
   #pending: Control[] = [];
   #hasJumps = false;
+  /** Whether the form has a field other than a select, whose value a button may read just as well. */
+  #hasField = false;
   #isInCode = false;
 
   start(tag: Tag): void {
     const { leads } = tag;
     const { name } = tag.kind;
-    this.wantsText = false;
+    this.#endLabel();
     if (name === 'form') this.#endForm();
+    else if (name === 'select') this.#endSelect();
+    else if (name === 'textarea' || (name === 'input' && !matches(tag.attribute('type'), NO_FIELD)))
+      this.#hasField = true;
+    else if (leads && name !== 'option') this.#endSelect(tag);
     if (leads) this.#addHandlers(tag, leads);
     if (name === 'script') this.#addScript(tag);
     else if (name === 'form') this.#form = new Form(tag, leads);
@@ -46,17 +56,14 @@ export class Controls {
     else if (name === 'button') {
       const button = this.#form?.addField(tag, 'submit', leads);
       if (button) this.#awaitLabel([button]);
-    } else if (name === 'select') {
-      this.#endSelect();
-      this.#select = { name: tag.attribute('name'), options: [], handlers: leads };
-    } else if (name === 'option') this.#addOption(tag);
+    } else if (name === 'select') this.#select = { name: tag.attribute('name'), options: [], handlers: leads };
+    else if (name === 'option') this.#addOption(tag);
     else if (name === 'param') this.#addParameter(tag.attribute('name') ?? '', tag.attribute('value') ?? '');
     else if (tag.kind.control) this.#addEmbed(tag);
   }
 
   end({ kind: { name } }: Tag): void {
     if (name === 'form') this.#endForm();
-    else if (name === 'select') this.#endSelect();
   }
 
   finish(): void {
@@ -67,7 +74,7 @@ export class Controls {
     const label = decodeHTML(html.trim().slice(0, MAX_LABEL_LENGTH)).replace(/\s+/g, ' ');
     if (label === '') return;
     for (const labelled of this.#labelled) labelled.label = label;
-    this.wantsText = false;
+    this.#endLabel();
   }
 
   /** Takes the text of the script element that is open. */
@@ -77,23 +84,39 @@ export class Controls {
 
   #addScan(scan: Scan): void {
     this.scans.push(scan);
-    if (scan.addresses.length > 0) keep(this.guesses, scan.addresses.map(guessOf));
+    keep(this.guesses, scan.guesses);
+    keep(this.invocations, scan.invocations);
     keep(this.files, scan.files);
   }
 
   #awaitLabel(labelled: Labelled[]): void {
-    this.#labelled = labelled;
+    keep(this.#labelled, labelled);
     this.wantsText = true;
   }
 
-  #addHandlers(tag: Tag, { guesses, control, onLoad }: TagLeads): void {
+  #endLabel(): void {
+    if (this.wantsText) this.#labelled = [];
+    this.wantsText = false;
+  }
+
+  #addHandlers(tag: Tag, leads: TagLeads): void {
+    const { control, onLoad } = leads;
     if (onLoad) this.#addScan(onLoad);
     if (control && tag.kind.name !== 'form') keep(this.#pending, [control]);
-    if (guesses.length === 0) return;
-    const label = tag.kind.name === 'input' ? tag.attribute('value') : undefined;
-    const copies = guesses.map((guess) => ({ ...guess, label }));
-    keep(this.guesses, copies);
-    if (!tag.kind.closesItself || tag.kind.name === 'td' || tag.kind.name === 'li') this.#awaitLabel(copies);
+    this.#addLeads(leads, tag);
+  }
+
+  /** They get the label of the tag that is clicked. */
+  #addLeads({ guesses, invocations }: Jumps, tag?: Tag): void {
+    if (guesses.length + invocations.length === 0) return;
+    // A tag is shared by all pages that have it, so its label goes on copies.
+    const label = tag?.kind.name === 'input' ? tag.attribute('value') : undefined;
+    const guessCopies = guesses.map((guess) => ({ ...guess, label }));
+    const invocationCopies = invocations.map((invocation) => ({ ...invocation, label }));
+    keep(this.guesses, guessCopies);
+    keep(this.invocations, invocationCopies);
+    if (tag && (!tag.kind.closesItself || tag.kind.name === 'td' || tag.kind.name === 'li'))
+      this.#awaitLabel([...guessCopies, ...invocationCopies]);
   }
 
   #addScript(tag: Tag): void {
@@ -108,8 +131,7 @@ export class Controls {
     const option: Option = { value: tag.attribute('value') };
     keep(this.#select.options, [option]);
     if (option.value === undefined) this.#awaitLabel([option]);
-    else if (/^\s*javascript:/i.test(option.value))
-      keep(this.guesses, scanOnce(option.value, true).addresses.map(guessOf));
+    else if (/^\s*javascript:/i.test(option.value)) keep(this.guesses, scanOnce(option.value, true).guesses);
   }
 
   #addParameter(name: string, value: string): void {
@@ -134,17 +156,21 @@ export class Controls {
     for (const href of hrefs) keep(this.guesses, [{ href, kind: 'embed' }]);
   }
 
-  #endSelect(): void {
-    if (!this.#select) return;
-    const jumps = jumpsOf(this.#select);
-    keep(this.guesses, jumps);
-    if (jumps.length > 0) this.#hasJumps = true;
-    else this.#form?.selects.push(this.#select);
+  /** `button` is the first tag with a handler after the select. */
+  #endSelect(button?: Tag): void {
+    const select = this.#select;
+    if (!select) return;
+    const trigger = select.handlers || this.#hasField ? undefined : button;
+    const jumps = jumpsOf(select, trigger?.leads ?? select.handlers);
+    this.#addLeads(jumps, trigger);
+    if (jumps.guesses.length > 0) this.#hasJumps = true;
+    else this.#form?.selects.push(select);
     this.#select = undefined;
   }
 
   #endForm(): void {
     this.#endSelect();
+    this.#hasField = false;
     const form = this.#form;
     if (!form && this.#pending.length === 0) return;
     // A jump menu's form is only its holder, and its button's address is one of the options.

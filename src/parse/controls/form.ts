@@ -1,26 +1,9 @@
 import type { Element } from '../extract/link.js';
 import type { Control, Guess } from '../leads.js';
-import { shapeOf } from '../script/addresses.js';
-import { HOLE } from '../script/lexer.js';
 import { EFFECT } from '../script/scan.js';
 import { hashOf } from '../text/words.js';
-import type { TagLeads } from './control-tag.js';
-
-/** Something with words on it. They are filled in when they have been read. */
-export interface Labelled {
-  label?: string;
-}
-
-export interface Option extends Labelled {
-  /** Without one, its label is sent. */
-  value: string | undefined;
-}
-
-export interface Select {
-  name: string | undefined;
-  options: Option[];
-  handlers: TagLeads | undefined;
-}
+import { behind, type TagLeads } from './control-tag.js';
+import { type Labelled, MAX_CHOICES, type Select } from './jump-menu.js';
 
 interface Button extends Labelled {
   field: Field | undefined;
@@ -30,26 +13,7 @@ interface Button extends Labelled {
 
 type Field = [name: string, value: string];
 
-/** A select with more options than this is a list of values, such as years or countries. */
-const MAX_FORM_LINKS = 500;
-
 const valuesOf = ({ options }: Select): string[] => options.flatMap(({ value, label }) => (value ?? label) || []);
-
-const withHandlers = (guess: Guess, handlers: (TagLeads | undefined)[]): Guess => {
-  const calls = handlers.flatMap((one) => one?.calls ?? []);
-  const isAction = handlers.some((one) => (one?.effects ?? 0) & EFFECT.asks) || undefined;
-  return { ...guess, isAction, calls: calls.length > 0 ? calls : undefined };
-};
-
-/** The pages that a select leads to: its options are addresses, or its handler makes addresses of them. */
-export function jumpsOf(select: Select): Guess[] {
-  const [template] = select.handlers?.templates ?? [];
-  const values = select.options.flatMap(({ value }) => (value && !/^(?:-1|0|none|null)$/i.test(value) ? value : []));
-  const hrefs = template
-    ? values.map((value) => template.replace(HOLE, () => value)).filter(shapeOf)
-    : values.filter((value) => (shapeOf(value) ?? 'word') !== 'word');
-  return hrefs.map((href) => withHandlers({ href, kind: 'jump-menu' }, [select.handlers]));
-}
 
 /** Letters beyond ASCII stay, so that they are escaped later in the page's own encoding. */
 const escaped = (text: string): string =>
@@ -101,13 +65,13 @@ export class Form {
     const choices = select ? valuesOf(select).map((value): Field[] => [[select.name as string, value]]) : [[]];
     const submitsItself = (select?.handlers?.effects ?? 0) & EFFECT.submits;
     const buttons: Partial<Button>[] = this.#buttons.length === 0 && submitsItself ? [{}] : this.#buttons;
-    if (choices.length * buttons.length > MAX_FORM_LINKS) return undefined;
+    if (choices.length * buttons.length > MAX_CHOICES) return undefined;
     return buttons.flatMap(({ field, label, action = this.#action, handlers }) =>
       choices.flatMap((choice) => {
         const fields = [...this.#hidden, ...choice, ...(field ? [field] : [])];
         const query = fields.map((pair) => pair.map(escaped).join('=')).join('&');
         const href = action.replace(/[?#].*/s, '') + (query && `?${query}`);
-        return href ? withHandlers({ href, kind: 'form', label }, [this.#handlers, handlers, select?.handlers]) : [];
+        return href ? behind<Guess>({ href, kind: 'form', label }, [this.#handlers, handlers, select?.handlers]) : [];
       }),
     );
   }

@@ -41,16 +41,19 @@ const isShell = ({ controls, text, links, images }: Markup): boolean =>
 
 /** A page's leads, as they are stored. `offered` holds the controls that `--links-in` leaves. */
 export function leadsOfPage(markup: Markup, offered: Controls, links: PageLinks): string | undefined {
-  const { guesses, files, unfollowed } = offered;
+  const { guesses, invocations, files, unfollowed } = offered;
   const href = scriptRedirectOf(markup);
-  if (href === undefined && guesses.length + files.length + unfollowed.length === 0) return undefined;
+  if (href === undefined && guesses.length + invocations.length + files.length + unfollowed.length === 0)
+    return undefined;
   const { base } = links;
   const redirect = links.key(href);
   const { scans } = markup.controls;
   return leadsText({
     guesses,
+    invocations,
     files: files.flatMap((src) => links.key(src) ?? []).filter(isOnSite),
-    functions: scans.flatMap(({ functions }) => (functions.size > 0 ? [...functions] : [])),
+    functions: scans.flatMap(({ functions }) => functions),
+    templates: scans.flatMap(({ templates }) => templates),
     controls: isShell(markup) ? [...unfollowed, { kind: 'shell', hash: hashOf(base.key) }] : unfollowed,
     redirect: redirect === base.key ? undefined : redirect,
     base: base.href,

@@ -42,12 +42,14 @@ export const isCaption = (text: string): boolean =>
 
 /** The addresses in a text of several fields, such as `News|news.htm|_top` or `text=News;url=/news/;`. */
 export function addressesAmongFields(text: string): string[] {
-  const fields = text.split(/[;|,^\t]|^(?=\w{1,20}=)/);
-  if (fields.length === 1 && !/^\w{1,20}=/.test(text)) return [];
+  const isNamed = /^\w{1,20}=/.test(text);
+  const fields = text.split(isNamed && !text.includes('?') ? /[;|,&\t]/ : /[;|,^\t]|(?<=\w)\*/);
+  if (fields.length === 1 && !isNamed) return [];
+  const hasCaption = fields.slice(0, 4).some(isCaption);
   return fields.flatMap((field) => {
     const [, name = '', value = ''] = /^\s*(?:(\w{1,20})=)?(.*)/s.exec(field) ?? [];
     const shape = shapeOf(value);
-    const isNamed = /url|link|href/i.test(name) || (name === '' && fields.some((_, at) => at < 4 && isCaption(_)));
-    return shape === 'file' || (isNamed && (shape === 'program' || shape === 'path')) ? [value.trim()] : [];
+    const isLink = /url|link|href/i.test(name) || (name === '' && hasCaption);
+    return shape === 'file' || (isLink && (shape === 'program' || shape === 'path')) ? [value.trim()] : [];
   });
 }

@@ -1,11 +1,14 @@
-import { HOLE, type Token, tokensOf } from './lexer.js';
-import { CONDITIONS, KEYWORDS } from './names.js';
+import { unescaped } from '../../url/escapes.js';
+import { type Token, tokensOf } from './lexer.js';
+import { CONDITIONS, ESCAPES, KEYWORDS, UNESCAPES } from './names.js';
+import { CHOICE, HOLE, PARAMETERS, withHoles } from './templates.js';
 
 /** A function, or the code outside all functions. */
 export interface Scope {
   parent: Scope | undefined;
   /** What it is declared as or assigned to, if anything. */
   name: string;
+  parameters: string[];
   /** The function that it is passed to, if any. */
   passedTo: string;
   /** The names that it has called so far. */
@@ -28,6 +31,8 @@ export interface Group {
 export interface Expression {
   /** With HOLE for each part that cannot be known. */
   text: string;
+  /** The same, but it tells the parts that a call or a select can fill in. */
+  template: string;
   /** The last name in it, such as `this.value`. */
   source: string;
   /** The variable or property that takes it, if any. */
@@ -55,8 +60,11 @@ interface Reading extends Pick<Expression, 'source' | 'target' | 'binding' | 'in
 
 const MAX_NESTING = 200;
 const MAX_TEXT_LENGTH = 100_000;
+const MAX_CONSTANT_LENGTH = 500;
 const NOTHING: Token = { type: 'mark', text: ';' };
 const BEFORE_OBJECT = new Set(['=', '(', ',', '[', ':', '?', '||', 'return']);
+/** A number after one of these is part of a sum, which is not worked out. */
+const ARITHMETIC = new Set('+-*/%');
 const DECLARES = new Set(['var', 'let', 'const']);
 
 /** Follows brackets, assignments and `+` through a script's tokens. It builds no tree and runs nothing. */
@@ -65,6 +73,8 @@ class ExpressionReader {
   readonly scopes: Scope[] = [];
   readonly #constants = new Map<string, string>();
   readonly #outer: Reading[] = [];
+  /** Those of the function whose body is yet to come. */
+  readonly #parameters: string[] = [];
   #now = this.#begin(undefined, 'block', '', this.#scope(undefined, '', ''));
   #last = NOTHING;
   #beforeLast = NOTHING;
@@ -73,7 +83,8 @@ class ExpressionReader {
     for (const token of tokensOf(code)) {
       if (token.type === 'mark') this.#mark(token.text);
       else if (token.type === 'name') this.#name(token.text);
-      else this.#operand(token.type === 'regex' ? HOLE : token.text, token.type === 'string');
+      else if (token.type === 'string') this.#operand(token.text, true);
+      else this.#operand(token.type === 'regex' || ARITHMETIC.has(this.#last.text) ? HOLE : token.text, false);
       this.#beforeLast = this.#last;
       this.#last = token;
     }
@@ -82,7 +93,9 @@ class ExpressionReader {
   }
 
   #scope(parent: Scope | undefined, name: string, passedTo: string): Scope {
-    const scope = { parent, name, passedTo, calls: [], tested: undefined };
+    const parameters = this.#parameters.splice(0).slice(0, PARAMETERS.length);
+    for (const parameter of parameters) this.#constants.delete(parameter);
+    const scope = { parent, name, parameters, passedTo, calls: [], tested: undefined };
     this.scopes.push(scope);
     return scope;
   }
@@ -113,16 +126,20 @@ class ExpressionReader {
       return;
     }
     if (this.#last.type === 'name' && this.#last.text === 'function') now.functionName ||= name;
-    // What a method makes of a text is unknown, though the text may be a list that it splits.
+    if (now.group.type === 'parentheses' && this.#outer.at(-1)?.functionName !== undefined) this.#parameters.push(name);
+    const part = name.endsWith('.value') ? CHOICE : (PARAMETERS[now.group.scope.parameters.indexOf(name)] ?? HOLE);
     if (name.startsWith('.')) {
+      // What a method makes of a text is unknown, though the text may be a list that it splits.
       if (this.#last.type === 'string') this.#emit();
-      if (!now.text?.endsWith(HOLE)) now.text = (now.text ?? '') + HOLE;
-      now.source = name;
-      return;
-    }
-    const constant = this.#constants.get(name);
-    this.#operand(constant ?? HOLE, false);
+      this.#becomes(part);
+    } else this.#operand(this.#constants.get(name) ?? part, false);
     now.source = name;
+  }
+
+  /** Puts what a call, an index or a property yields in place of the unknown that it was applied to. */
+  #becomes(result: string): void {
+    const { text = '' } = this.#now;
+    this.#now.text = (withHoles(text.slice(-1)) === HOLE ? text.slice(0, -1) : text) + result;
   }
 
   #operand(text: string, isLiteral: boolean): void {
@@ -153,7 +170,7 @@ class ExpressionReader {
   /** A comparison's texts are not used, and each branch of `?:` or `||` goes where the whole would. */
   #operator(mark: string): void {
     const now = this.#now;
-    const compares = /^[=!]=/.test(mark);
+    const compares = /^[=!]=|^[<>]/.test(mark);
     if (mark === '?' || mark === '&&' || mark === '||') now.group.scope.tested ??= [];
     if (mark === '?' || mark === ':') now.openTernaries = Math.max(0, now.openTernaries + (mark === '?' ? 1 : -1));
     if (compares) now.group.scope.tested?.push(now.source);
@@ -204,19 +221,20 @@ class ExpressionReader {
     const now = this.#now;
     if (group.type === 'block' || group.type === 'condition') this.#drop();
     else if (group.type === 'parentheses' && now.functionName === undefined) now.text = (now.text ?? '') + (text ?? '');
-    else if (!now.text?.endsWith(HOLE)) now.text = (now.text ?? '') + HOLE;
+    else if (text && UNESCAPES.test(group.callee)) this.#becomes(unescaped(text));
+    else this.#becomes(text && ESCAPES.test(group.callee) ? text : HOLE);
   }
 
   #emit(): void {
-    const { text, source, target, binding, group, index, hasLiteral, isCompared } = this.#now;
+    const { text: template, source, target, binding, group, index, hasLiteral, isCompared } = this.#now;
     this.#drop();
-    if (text === undefined || isCompared || !(hasLiteral || binding || group.callee)) return;
-    const { calls, tested } = group.scope;
-    const isConditional = tested !== undefined;
-    this.expressions.push({ text, source, target, binding, group, index, callsBefore: calls.length, isConditional });
+    if (template === undefined || isCompared || !(hasLiteral || binding || group.callee)) return;
+    const text = withHoles(template);
+    const [callsBefore, isConditional] = [group.scope.calls.length, group.scope.tested !== undefined];
+    this.expressions.push({ text, template, source, target, binding, group, index, callsBefore, isConditional });
     if (hasLiteral) group.texts.push(text);
-    if (hasLiteral && (binding === 'declared' || binding === 'assigned') && text.length < 500)
-      this.#constants.set(target, text);
+    const isKnown = (hasLiteral || text !== template) && text.length < MAX_CONSTANT_LENGTH;
+    if (isKnown && (binding === 'declared' || binding === 'assigned')) this.#constants.set(target, template);
   }
 
   #drop(): void {

@@ -1,3 +1,5 @@
+import { HOLE } from './templates.js';
+
 /** Splits JavaScript into tokens. It never fails, since old scripts are often wrong and need only be read roughly. */
 
 export interface Token {
@@ -5,9 +7,6 @@ export interface Token {
   /** A string's value, a name with the properties that follow it (`top.location.href`), or an operator. */
   text: string;
 }
-
-/** Stands in a string for a part that is known only when the script runs. */
-export const HOLE = '\0';
 
 // Each closing mark is optional, so that no text is read twice.
 const TOKEN = new RegExp(

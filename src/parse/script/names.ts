@@ -17,7 +17,8 @@ export const INSPECTS =
   /\.(?:(?:last)?indexOf|includes|startsWith|endsWith|match|test|search|split|replace(?:All)?|querySelector(?:All)?|log|warn|error)$|track|^(?:_gaq\.push|ga|gtag|RegExp|alert|Error|\$|jQuery)$/i;
 /** A value under such a name is sent to, or loaded by, the script. */
 export const NOT_FOR_VISITORS = /action$|ajax|api|endpoint|service|template|handler|callback/i;
-export const LINK_NAME = /(?:href|link)$/i;
+/** A numbered `url` is one of a menu's many. */
+export const LINK_NAME = /(?:href|link)$|(?:href|link|url)_?\d[\d_]*$/i;
 export const ADDRESS_NAME = /(?:href|link|url|uri|page|path|to)$/i;
 
 export const ASKS = /confirm|^(?:window\.)?prompt$/i;
@@ -27,6 +28,8 @@ export const NAMED_AS_ACTION =
   /^_*(?:do_?)?(?:del(?!ay|iv)|remove|erase|purge|destroy|vote|buy|add_?to|log_?o(?:ut|ff)|sign_?out|(?:un)?subscribe)/i;
 export const NAMED_AS_NAVIGATION =
   /^go|goto|nav|open|pop|jump|visit|redirect|^(?:load|show)_?(?:page|url)|win(?:dow)?$/i;
+export const ESCAPES = /^(?:escape|encodeURI(?:Component)?)$/;
+export const UNESCAPES = /^(?:unescape|decodeURI(?:Component)?)$/;
 export const TIMER = /(?:^|\.)setTimeout$/;
 
 /** A condition with one of these asks whether the page stands in a frame. */

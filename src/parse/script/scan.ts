@@ -1,23 +1,13 @@
 import { decodeHTMLAttribute } from 'entities/decode';
+import type { Guess, Invocation, ScriptLeads } from '../leads.js';
 import { addressesAmongFields, shapeOf } from './addresses.js';
-import { type Expression, expressionsOf, type Scope } from './expressions.js';
-import { HOLE } from './lexer.js';
+import { type Expression, expressionsOf, type Group, type Scope } from './expressions.js';
 import * as names from './names.js';
+import { CHOICE, HOLE, PARAMETERS, withHoles, withoutRoot } from './templates.js';
 import { calleeOf, isInternal, isMenuItem, navigationOf, requests, type Setting } from './uses.js';
 
 /** What code does, as bits. They are stored. */
 export const EFFECT = { asks: 1, submits: 2, requests: 4, computesAddress: 8 } as const;
-
-/** An address in a script, as written. */
-export interface Address {
-  href: string;
-  /** True when the script navigates to it or writes it as a link, and false when it only names it. */
-  isUsed: boolean;
-  /** True when the visitor is asked first, or the function that takes it is named as an action. */
-  isAction: boolean;
-  /** The functions that are called on the way to it. They may be defined in another script. */
-  calls: string[];
-}
 
 /** A change of location to a known address. */
 export interface Move {
@@ -27,18 +17,11 @@ export interface Move {
 }
 
 /** What a script holds for a crawler. */
-export interface Scan {
-  addresses: Address[];
-  /** The script files that it loads. */
-  files: string[];
-  /** What each of its global functions does, if anything. */
-  functions: Map<string, number>;
+export interface Scan extends Required<ScriptLeads> {
   /** What the code outside its functions does and calls, and whether it has a branch. */
   branches: boolean;
   effects: number;
   calls: string[];
-  /** Addresses that lack one part, which a jump menu's options may fill. */
-  templates: string[];
   /** Where its global functions send the visitor. The name is empty for the code that runs by itself. */
   moves: Map<string, Move>;
   /** The functions that it sets a timer for. */
@@ -50,19 +33,28 @@ export interface Scan {
 export const MAX_SCRIPT_BYTES = 1024 * 1024;
 const MAX_ADDRESSES = 10_000;
 const MAX_CALLS = 4;
+const MAX_TEMPLATES = 200;
 /** Code in a string in a string is as deep as menus go. */
 const MAX_QUOTING = 2;
 /** Most scripts have none of this, and need no closer look. */
 const WORTH_READING =
-  /location|open|navigate|href|src|confirm|submit|ajax|fetch|xmlhttp|dialog|\.(?:[sx]?htm|p[hdlp]|asp|js|c[fg]|do|rtf|xls|od|act|nsf|dll)|["'`]\.*\/\w|\w\/["'`]/i;
+  /location|open|navigate|href|src|confirm|submit|ajax|fetch|xmlhttp|dialog|\.(?:[sx]?htm|p[hdlp]|asp|js|c[fg]|do|rtf|xls|od|act|nsf|dll)|["'`]\.*\/\w|\w\/["'`]|(?:^|[;\n])[ \t]{0,20}\w{1,60}\(["']/i;
 /** A long script is most often a library. It is read only if it plainly names a page or asks a question. */
 const LONG_SCRIPT_LENGTH = 32 * 1024;
 const NAMES_A_PAGE =
   /\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|pdf)(?:[?#][^\s"']{0,200})?\\?["';|]|["']\\?\/[a-z][\w/-]{2,200}["']|confirm\(/i;
 const CODE_IN_TEXT = /^\s*javascript:|location[.\w]{0,9}\s{0,3}[=(]|^[\w$.]{1,60}\(\s*["']/i;
+/** An argument that may be part of an address, unlike a caption or a window's features. */
+const ADDRESS_PART = /^[\w./?=&%-]{1,100}$/;
 const ATTRIBUTE = /(?<![\w-])(href|src|value|on[a-z]{3,12})\s{0,3}=\s{0,3}(?:"([^"]*)|'([^']*)|([^\s>]*))/gi;
 
-const isGlobal = (name: string): boolean => !name.includes('.');
+const isGlobal = (name: string): boolean => name !== '' && !name.includes('.');
+
+/** The name by which other scripts can call a function. */
+function globalName({ name, parent }: Scope): string | undefined {
+  const bare = name.replace(/^window\./, '');
+  return parent && !parent.parent && isGlobal(bare) ? bare : undefined;
+}
 
 function effectOfCall(callee: string): number {
   if (names.ASKS.test(callee)) return EFFECT.asks;
@@ -76,14 +68,16 @@ class Scanner {
   readonly #quoting: number;
   /** What each function does itself. */
   readonly #effects = new Map<Scope, number>();
+  readonly #invocations = new Map<Group, Invocation>();
 
   constructor(isControl: boolean, code: string, quoting: number) {
     this.#setting = { isControl, talksToServer: names.TALKS_TO_SERVER.test(code) };
     this.#quoting = quoting;
     this.scan = {
-      addresses: [],
+      guesses: [],
+      invocations: [],
       files: [],
-      functions: new Map(),
+      functions: [],
       branches: false,
       effects: 0,
       calls: [],
@@ -101,21 +95,27 @@ class Scanner {
     const [top] = scopes as [Scope];
     for (const scope of scopes) for (const callee of scope.calls) this.#note(scope, effectOfCall(callee));
     for (const expression of expressions) this.#examine(expression, top);
-    const { functions } = this.scan;
-    for (const [scope, effects] of this.#effects) {
-      let outermost = scope;
-      for (let steps = 0; outermost.parent?.parent && steps < MAX_CALLS; steps++) outermost = outermost.parent;
-      const name = outermost.name.replace(/^window\./, '');
-      if (outermost.parent === top && name && isGlobal(name)) functions.set(name, (functions.get(name) ?? 0) | effects);
-    }
-    // A function does what those that it calls do.
-    for (const { name, parent, calls } of scopes) {
-      const inherited = parent === top ? calls.reduce((all, callee) => all | (functions.get(callee) ?? 0), 0) : 0;
-      if (inherited && name && isGlobal(name)) functions.set(name, (functions.get(name) ?? 0) | inherited);
-    }
+    this.scan.functions = [...this.#functionsIn(scopes)];
+    this.scan.invocations = [...this.#invocations.values()];
     this.scan.branches = top.tested !== undefined;
     this.scan.effects = this.#effects.get(top) ?? 0;
     this.scan.calls = [...new Set(top.calls.filter(isGlobal))].slice(0, MAX_CALLS);
+  }
+
+  /** A function does what those inside it do, and those that it calls. */
+  #functionsIn(scopes: Scope[]): Map<string, number> {
+    const functions = new Map<string, number>();
+    const add = (scope: Scope, effects: number): void => {
+      const name = effects ? globalName(scope) : undefined;
+      if (name) functions.set(name, (functions.get(name) ?? 0) | effects);
+    };
+    for (const [scope, effects] of this.#effects) {
+      let outermost = scope;
+      for (let steps = 0; outermost.parent?.parent && steps < MAX_CALLS; steps++) outermost = outermost.parent;
+      add(outermost, effects);
+    }
+    for (const scope of scopes) for (const callee of scope.calls) add(scope, functions.get(callee) ?? 0);
+    return functions;
   }
 
   #note(scope: Scope, effect: number): void {
@@ -127,13 +127,31 @@ class Scanner {
     const navigation = navigationOf(expression);
     if (expression.group.scope === top && names.TIMER.test(expression.group.callee))
       this.scan.timers.push(text === HOLE ? expression.source : (/^\s*([\w$]*)/.exec(text)?.[1] ?? ''));
+    if (!navigation && isGlobal(expression.group.callee)) this.#readArgument(expression);
     if (navigation) this.#navigate(expression, navigation === 'moves', top);
     else if (text.length < 4 || isInternal(expression)) return;
     else if (/<[a-z]/i.test(text)) this.#readMarkup(expression);
-    else if (CODE_IN_TEXT.test(text)) this.#readQuoted(expression, text);
+    else if (CODE_IN_TEXT.test(text)) this.#readQuoted(expression, expression.template);
     else if (/(?:^|\.)src$/.test(target) && /\.js(?:\?|$)/.test(text) && !text.includes(HOLE))
       this.scan.files.push(text);
     else this.#readMention(expression);
+  }
+
+  /** Keeps the known arguments of a call, since the function may stand in another script and make an address of them. */
+  #readArgument(expression: Expression): void {
+    const { template, group, index, binding } = expression;
+    const isKnown = template === CHOICE || ADDRESS_PART.test(template);
+    if (binding || index >= PARAMETERS.length || !isKnown || isInternal(expression)) return;
+    if (this.#invocations.size >= MAX_ADDRESSES) return;
+    const invocation = this.#invocations.get(group) ?? {
+      ...this.#wayTo(expression),
+      kind: 'script',
+      name: group.callee,
+      args: [],
+    };
+    while (invocation.args.length < index) invocation.args.push(HOLE);
+    invocation.args[index] = template;
+    this.#invocations.set(group, invocation);
   }
 
   #navigate(expression: Expression, moves: boolean, top: Scope): void {
@@ -142,13 +160,13 @@ class Scanner {
     const reframes = moves && (scope.tested?.slice(-8) ?? []).some((name) => names.FRAMES.test(name));
     this.scan.reframes ||= reframes;
     // A frameset is often told which page to show, and is no new page for that.
-    const href = reframes ? text.replace(/\?.*/s, '') : text;
+    const href = (reframes ? text.replace(/\?.*/s, '') : text).replaceAll('\\', '/');
     if (href.includes(HOLE)) {
       if (!/(?:href|location|URL)$/.test(source) || href !== HOLE) this.#note(scope, EFFECT.computesAddress);
-      if (href.split(HOLE).length === 2 && /value$/.test(source)) this.scan.templates.push(href);
+      this.#addTemplate(scope, expression.template);
       this.#readMention(expression);
     } else if (shapeOf(href)) {
-      const isAction = this.#add(expression, href, true);
+      const isAction = this.#add(expression, { href, kind: 'script' });
       const isDelayed = names.TIMER.test(scope.passedTo);
       const runsOnLoad = /onload$/i.test(scope.name) || /^(?:\$|jQuery)$|\.ready$/.test(scope.passedTo);
       const runsByItself = scope === top || (scope.parent === top && (isDelayed || runsOnLoad));
@@ -162,31 +180,28 @@ class Scanner {
   }
 
   #readMention(expression: Expression): void {
-    // An unknown start is most often the site's root.
-    const href = expression.text.replace(/^\0(?=\/?[a-z])/i, '').trim();
+    const href = withoutRoot(expression.text).trim();
     const fields = addressesAmongFields(href);
     const shape = fields.length > 0 ? undefined : shapeOf(href);
-    if (
-      shape &&
-      (href === expression.text.trim() || shape !== 'path') &&
-      isMenuItem(expression, href, shape, this.#setting)
-    )
-      fields.push(href);
-    for (const field of fields) this.#add(expression, field, false);
+    const isWhole = shape !== 'path' || !expression.text.startsWith(HOLE);
+    if (shape && isWhole && isMenuItem(expression, href, shape, this.#setting)) fields.push(href);
+    for (const field of fields) this.#add(expression, { href: field, kind: 'script-text' });
   }
 
   #readMarkup(expression: Expression): void {
-    for (const tag of expression.text.split('<')) {
+    for (const tag of expression.template.split('<')) {
       const name = /^[a-z]*/i.exec(tag)?.[0].toLowerCase() ?? '';
-      const asks = /confirm|data-method/i.test(tag.replace(/>.*/s, ''));
+      const isAction = /confirm|data-method/i.test(tag.replace(/>.*/s, '')) || undefined;
       for (const [, attribute = '', ...values] of tag.matchAll(ATTRIBUTE)) {
         const value = decodeHTMLAttribute(values.join(''));
-        const href = value.replace(/^\0(?=\/?[a-z][\w/-]*\.)/i, '');
+        const href = /\.\w/.test(value) ? withoutRoot(withHoles(value)) : withHoles(value);
         const shape = shapeOf(href);
         const isLink = /^(?:a|area) href$|^i?(?:frame|layer) src$/.test(`${name} ${attribute.toLowerCase()}`);
         if (/^on/i.test(attribute) || /^\s*javascript:/i.test(value)) this.#readQuoted(expression, value);
         else if (name === 'script' && /src/i.test(attribute) && !href.includes(HOLE)) this.scan.files.push(href);
-        else if (shape && (isLink || (name === 'option' && shape !== 'word'))) this.#add(expression, href, true, asks);
+        else if (shape && (isLink || (name === 'option' && shape !== 'word')))
+          this.#add(expression, { href, kind: 'script', isAction });
+        else if (isLink && !isAction) this.#addTemplate(expression.group.scope, value);
       }
     }
   }
@@ -200,25 +215,39 @@ class Scanner {
     if (move)
       this.#move('', { ...move, isConditional: move.isConditional || expression.isConditional, isDelayed: true });
     this.#note(scope, inner.effects);
-    for (const { href, isUsed, isAction, calls } of inner.addresses)
-      this.#add(expression, href, isUsed, isAction, calls);
+    for (const guess of inner.guesses) this.#add(expression, guess);
+    for (const [name, template] of inner.templates) if (name === '') this.#addTemplate(scope, template);
+  }
+
+  #addTemplate(scope: Scope, text: string): void {
+    const name = scope.parent ? globalName(scope) : '';
+    const template = withoutRoot(text);
+    const canBeFilled = !template.includes(HOLE) && withHoles(template) !== template;
+    if (name !== undefined && canBeFilled && this.scan.templates.length < MAX_TEMPLATES)
+      this.scan.templates.push([name, template]);
   }
 
   /** Returns whether the address is an action. */
-  #add(expression: Expression, href: string, isUsed: boolean, asks = false, innerCalls: string[] = []): boolean {
+  #add(expression: Expression, guess: Guess): boolean {
+    const way = this.#wayTo(expression, guess);
+    if (this.scan.guesses.length < MAX_ADDRESSES) this.scan.guesses.push({ ...guess, ...way });
+    return way.isAction === true;
+  }
+
+  /** What happens before an expression is used. `inner` is what is known of its address already. */
+  #wayTo(expression: Expression, inner: Partial<Guess> = {}): Pick<Guess, 'isAction' | 'calls'> {
     const { group, callsBefore } = expression;
     const { scope } = group;
     const callee = calleeOf(expression);
     const isStep = scope.parent !== undefined || this.#setting.isControl;
     const before = isStep ? scope.calls.slice(Math.max(0, callsBefore - MAX_CALLS), callsBefore) : [callee];
-    const calls = [...new Set([...innerCalls, ...before])].filter((name) => name && isGlobal(name));
+    const calls = [...new Set([...(inner.calls ?? []), ...before])].filter(isGlobal);
     // A callback belongs to the question of the function that holds it, or of the call that takes it.
     const holder = scope.name === '' && scope.parent?.parent ? scope.parent : scope;
     const effects = (this.#effects.get(scope) ?? 0) | (this.#effects.get(holder) ?? 0) | effectOfCall(scope.passedTo);
-    const isCommand = names.NAMED_AS_ACTION.test(callee.replace(/.*\./, '')) && shapeOf(href) !== 'file';
-    const isAction = asks || (effects & EFFECT.asks) !== 0 || isCommand;
-    if (this.scan.addresses.length < MAX_ADDRESSES) this.scan.addresses.push({ href, isUsed, isAction, calls });
-    return isAction;
+    const isCommand = names.NAMED_AS_ACTION.test(callee.replace(/.*\./, '')) && shapeOf(inner.href ?? '') !== 'file';
+    const isAction = inner.isAction || (effects & EFFECT.asks) !== 0 || isCommand;
+    return { isAction: isAction || undefined, calls: calls.length > 0 ? calls : undefined };
   }
 }
 

@@ -9,8 +9,9 @@ const MAX_GROUPS_OUT = 4;
 const MAX_SIBLINGS = 12;
 
 /** `moves` loads the address in the same window, and `opens` in another. */
-export function navigationOf({ target, binding, group, index }: Expression): 'moves' | 'opens' | undefined {
-  if (binding === 'assigned') return names.LOCATION.test(target) ? 'moves' : undefined;
+export function navigationOf({ text, target, binding, group, index }: Expression): 'moves' | 'opens' | undefined {
+  const whole = text.startsWith('?') ? target.replace(/\.search$/, '') : target;
+  if (binding === 'assigned') return names.LOCATION.test(whole) ? 'moves' : undefined;
   if (binding || index > 0) return undefined;
   return names.MOVES.test(group.callee) ? 'moves' : names.OPENS.test(group.callee) ? 'opens' : undefined;
 }
@@ -30,6 +31,7 @@ export function isInternal(expression: Expression): boolean {
   const callee = calleeOf(expression);
   return (
     requests(callee) ||
+    names.SUBMITS.test(callee) ||
     names.INSPECTS.test(callee) ||
     names.NOT_FOR_VISITORS.test(expression.target) ||
     siblingsOf(expression).some((text) => /^(?:GET|POST|PUT|PATCH|DELETE)$/i.test(text))
@@ -57,6 +59,7 @@ export function isMenuItem(expression: Expression, href: string, shape: Shape, s
   const hasCaption = siblingsOf(expression).some((text) => text !== expression.text && isCaption(text));
   if (names.LINK_NAME.test(target) || names.NAMED_AS_NAVIGATION.test(group.callee.replace(/.*\./, ''))) return true;
   if (binding && binding !== 'element' && !(binding === 'property' && names.ADDRESS_NAME.test(target))) return false;
-  if (shape === 'path') return hasCaption && !setting.talksToServer;
+  // A menu's data stands outside all functions, where a bundle keeps nothing.
+  if (shape === 'path') return hasCaption && !(setting.talksToServer && group.scope.parent);
   return hasCaption || setting.isControl || !setting.talksToServer;
 }
