@@ -143,6 +143,12 @@ const MENUS: Record<string, [markup: string, paths: string[], files?: Record<str
         entry('staff', 'Staff');`,
     },
   ],
+  'an address that is made in steps, or handed on': [
+    `<b onclick="item(5)">x</b><b onclick="help('tax')">?</b>
+     ${code(`function item(n) { var u = 'item.cfm'; u += '?id=' + n; location = u }
+       function help(topic) { popUp('/help/' + topic + '.htm', 300) }`)}`,
+    ['/item.cfm?id=5', '/help/tax.htm'],
+  ],
   'jump menus that a function serves': [
     `<script src="common.js"></script><select onchange="jump('parent', this)"><option value="">Go<option value="news">News</select>
      <select onchange="issue(this.value)"><option value="spring">Spring<option value="fall">Fall</select>`,
@@ -154,8 +160,10 @@ const MENUS: Record<string, [markup: string, paths: string[], files?: Record<str
   ],
   'a jump menu with a button': [
     `<form name=f><select name=s><option value="north">North<option value="south">South</select>
-     <input type=button value=Go onclick="location = '/regions/' + f.s.options[f.s.selectedIndex].value + '.htm'"></form>`,
-    ['/regions/north.htm', '/regions/south.htm'],
+     <input type=button value=Go onclick="location = '/regions/' + f.s.options[f.s.selectedIndex].value + '.htm'"></form>
+     <form onsubmit="location = '/city/' + this.c.value; return false"><select name=c><option value=rome>Rome</select>
+     <input type=submit></form>`,
+    ['/regions/north.htm', '/regions/south.htm', '/city/rome'],
   ],
   'values that are addresses': [
     `<select onchange="j(this)"><option value="_top|one.htm">1<option value="two.htm*main">2</select>

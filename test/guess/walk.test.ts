@@ -276,6 +276,7 @@ test('what cannot be followed is counted by kind, and makes orphans possibly rea
   const search = '<form action="/find"><input name="q"></form>';
   const controls = `<a href="javascript:pager('grid', 2)">2</a><a href="javascript:pager('grid', 3)">3</a>
     <a href="#" onclick="photo(current)">Photo</a><a href="#" onclick="fold(1)">More</a><embed src="intro.swf">
+    <b onclick="parent.goTo(3)">3</b><b onclick="photo(8)">8</b><b onclick="parent.history.go(-1)">Back</b>
     <a href="/a" onclick="window.open(this.href)">A</a><form method=post><input type=password name=p></form>`;
   const site = await serve({
     '/': article('/', LOADS + search + controls + link('/app')),
@@ -292,7 +293,7 @@ test('what cannot be followed is counted by kind, and makes orphans possibly rea
   });
   const { unfollowed } = JSON.parse(/id="summary">(.*?)<\/script>/.exec(run.read('r.html'))?.[1] ?? '');
   const counts = Object.fromEntries(unfollowed.map(({ kind, count }) => [kind, count]));
-  expect(counts).toEqual({ shell: 1, postback: 2, computed: 1, flash: 1, form: 1 });
+  expect(counts).toEqual({ shell: 1, postback: 2, computed: 2, flash: 1, form: 1 });
   expect(run.stderr).toContain(`Not followed: 2 postback links, as on ${site.origin}/ `);
   expect(run.stderr).toMatch(/Orphans: 1 live.*possibly reachable/);
   expect(readFileSync(join(cwd, 'r.csv'), 'utf8')).toMatch(/lonely,orphan,.*possibly reachable/);

@@ -161,7 +161,8 @@ export class Controls {
     const select = this.#select;
     if (!select) return;
     const trigger = select.handlers || this.#hasField ? undefined : button;
-    const jumps = jumpsOf(select, trigger?.leads ?? select.handlers);
+    const onSubmit = this.#hasField ? undefined : this.#form?.handlers;
+    const jumps = jumpsOf(select, select.handlers ?? trigger?.leads ?? onSubmit);
     this.#addLeads(jumps, trigger);
     if (jumps.guesses.length > 0) this.#hasJumps = true;
     else this.#form?.selects.push(select);

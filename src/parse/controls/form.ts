@@ -23,7 +23,7 @@ const escaped = (text: string): string =>
 export class Form {
   readonly selects: Select[] = [];
   readonly #action: string;
-  readonly #handlers: TagLeads | undefined;
+  readonly handlers: TagLeads | undefined;
   readonly #hidden: Field[] = [];
   readonly #buttons: Button[] = [];
   readonly #names: string[] = [];
@@ -34,7 +34,7 @@ export class Form {
   constructor(tag: Element, handlers: TagLeads | undefined) {
     this.#action = tag.attribute('action') ?? '';
     this.#isGet = /^(?:get)?$/i.test(tag.attribute('method')?.trim() ?? '');
-    this.#handlers = handlers;
+    this.handlers = handlers;
   }
 
   /** Returns a button that submits the form. */
@@ -71,7 +71,7 @@ export class Form {
         const fields = [...this.#hidden, ...choice, ...(field ? [field] : [])];
         const query = fields.map((pair) => pair.map(escaped).join('=')).join('&');
         const href = action.replace(/[?#].*/s, '') + (query && `?${query}`);
-        return href ? behind<Guess>({ href, kind: 'form', label }, [this.#handlers, handlers, select?.handlers]) : [];
+        return href ? behind<Guess>({ href, kind: 'form', label }, [this.handlers, handlers, select?.handlers]) : [];
       }),
     );
   }

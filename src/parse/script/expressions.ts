@@ -65,6 +65,7 @@ const NOTHING: Token = { type: 'mark', text: ';' };
 const BEFORE_OBJECT = new Set(['=', '(', ',', '[', ':', '?', '||', 'return']);
 /** A number after one of these is part of a sum, which is not worked out. */
 const ARITHMETIC = new Set('+-*/%');
+const JOINS = new Set(['+', '+=']);
 const DECLARES = new Set(['var', 'let', 'const']);
 
 /** Follows brackets, assignments and `+` through a script's tokens. It builds no tree and runs nothing. */
@@ -144,7 +145,7 @@ class ExpressionReader {
 
   #operand(text: string, isLiteral: boolean): void {
     const now = this.#now;
-    if (now.text !== undefined && (this.#last.type !== 'mark' || this.#last.text !== '+')) this.#end();
+    if (now.text !== undefined && (this.#last.type !== 'mark' || !JOINS.has(this.#last.text))) this.#end();
     if (now.text === undefined || now.text.length < MAX_TEXT_LENGTH) now.text = (now.text ?? '') + text;
     now.hasLiteral ||= isLiteral;
   }
@@ -182,10 +183,15 @@ class ExpressionReader {
   #assign(mark: string): void {
     const { source } = this.#now;
     const isDeclared = DECLARES.has(this.#beforeLast.text);
+    const before = this.#constants.get(source);
     this.#constants.delete(source);
-    if (mark === '+=') {
-      this.#take('', undefined);
-    } else this.#take(source, this.#last.text === ']' ? 'element' : isDeclared ? 'declared' : 'assigned');
+    if (mark === '=') this.#take(source, this.#last.text === ']' ? 'element' : isDeclared ? 'declared' : 'assigned');
+    // Markup is read piece by piece, and an address only as a whole.
+    else if (before === undefined || before.includes('<')) this.#take('', undefined);
+    else {
+      this.#take(source, 'assigned');
+      this.#now.text = before;
+    }
   }
 
   #take(target: string, binding: Expression['binding']): void {

@@ -28,6 +28,8 @@ export const NAMED_AS_ACTION =
   /^_*(?:do_?)?(?:del(?!ay|iv)|remove|erase|purge|destroy|vote|buy|add_?to|log_?o(?:ut|ff)|sign_?out|(?:un)?subscribe)/i;
 export const NAMED_AS_NAVIGATION =
   /^go|goto|nav|open|pop|jump|visit|redirect|^(?:load|show)_?(?:page|url)|win(?:dow)?$/i;
+/** A function of another frame, whose code is not at hand. */
+export const IN_OTHER_FRAME = /^(?:window\.)?(?:top|parent|opener)\.(?!.*history)/;
 export const ESCAPES = /^(?:escape|encodeURI(?:Component)?)$/;
 export const UNESCAPES = /^(?:unescape|decodeURI(?:Component)?)$/;
 export const TIMER = /(?:^|\.)setTimeout$/;

@@ -4,7 +4,7 @@ import { addressesAmongFields, shapeOf } from './addresses.js';
 import { type Expression, expressionsOf, type Group, type Scope } from './expressions.js';
 import * as names from './names.js';
 import { CHOICE, HOLE, PARAMETERS, withHoles, withoutRoot } from './templates.js';
-import { calleeOf, isInternal, isMenuItem, navigationOf, requests, type Setting } from './uses.js';
+import { calleeOf, isInternal, isMenuItem, isNamedAsNavigation, navigationOf, requests, type Setting } from './uses.js';
 
 /** What code does, as bits. They are stored. */
 export const EFFECT = { asks: 1, submits: 2, requests: 4, computesAddress: 8 } as const;
@@ -58,7 +58,10 @@ function globalName({ name, parent }: Scope): string | undefined {
 
 function effectOfCall(callee: string): number {
   if (names.ASKS.test(callee)) return EFFECT.asks;
-  return names.SUBMITS.test(callee) ? EFFECT.submits : requests(callee) ? EFFECT.requests : 0;
+  if (names.SUBMITS.test(callee)) return EFFECT.submits;
+  if (requests(callee)) return EFFECT.requests;
+  const leaves = names.IN_OTHER_FRAME.test(callee) && isNamedAsNavigation(callee) && !names.OPENS.test(callee);
+  return leaves ? EFFECT.computesAddress : 0;
 }
 
 /** Finds the addresses in one script. */
@@ -123,18 +126,21 @@ class Scanner {
   }
 
   #examine(expression: Expression, top: Scope): void {
-    const { text, target } = expression;
+    const { text, target, group } = expression;
     const navigation = navigationOf(expression);
-    if (expression.group.scope === top && names.TIMER.test(expression.group.callee))
+    if (group.scope === top && names.TIMER.test(group.callee))
       this.scan.timers.push(text === HOLE ? expression.source : (/^\s*([\w$]*)/.exec(text)?.[1] ?? ''));
-    if (!navigation && isGlobal(expression.group.callee)) this.#readArgument(expression);
+    if (!navigation && isGlobal(group.callee)) this.#readArgument(expression);
     if (navigation) this.#navigate(expression, navigation === 'moves', top);
     else if (text.length < 4 || isInternal(expression)) return;
     else if (/<[a-z]/i.test(text)) this.#readMarkup(expression);
     else if (CODE_IN_TEXT.test(text)) this.#readQuoted(expression, expression.template);
     else if (/(?:^|\.)src$/.test(target) && /\.js(?:\?|$)/.test(text) && !text.includes(HOLE))
       this.scan.files.push(text);
-    else this.#readMention(expression);
+    else {
+      this.#readMention(expression);
+      if (isNamedAsNavigation(group.callee) && /[./]/.test(text)) this.#addTemplate(group.scope, expression.template);
+    }
   }
 
   /** Keeps the known arguments of a call, since the function may stand in another script and make an address of them. */

@@ -24,6 +24,9 @@ export function calleeOf({ group }: Expression): string {
   return '';
 }
 
+export const isNamedAsNavigation = (callee: string): boolean =>
+  names.NAMED_AS_NAVIGATION.test(callee.replace(/.*\./, ''));
+
 export const requests = (callee: string): boolean => names.REQUESTS.test(callee) && !names.OPENS.test(callee);
 
 /** Whether the script only requests a text, submits to it or compares it. */
@@ -57,7 +60,7 @@ export function isMenuItem(expression: Expression, href: string, shape: Shape, s
   if (shape === 'word' || isEndpoint(href)) return false;
   const { target, binding, group } = expression;
   const hasCaption = siblingsOf(expression).some((text) => text !== expression.text && isCaption(text));
-  if (names.LINK_NAME.test(target) || names.NAMED_AS_NAVIGATION.test(group.callee.replace(/.*\./, ''))) return true;
+  if (names.LINK_NAME.test(target) || isNamedAsNavigation(group.callee)) return true;
   if (binding && binding !== 'element' && !(binding === 'property' && names.ADDRESS_NAME.test(target))) return false;
   // A menu's data stands outside all functions, where a bundle keeps nothing.
   if (shape === 'path') return hasCaption && !(setting.talksToServer && group.scope.parent);
