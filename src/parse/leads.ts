@@ -16,6 +16,15 @@ export interface Guess {
   label?: string;
 }
 
+/** An address that a script puts together, with a mark for each part that it is given. */
+export interface Template {
+  /** The global function that does so. Empty for the code outside all functions. */
+  name: string;
+  text: string;
+  /** The `case` of a switch that it stands in. */
+  caseLabel?: string;
+}
+
 /** A call that leads somewhere if its function makes an address of its arguments. */
 export interface Invocation extends Omit<Guess, 'href'> {
   name: string;
@@ -42,8 +51,7 @@ export interface ScriptLeads {
   files?: string[];
   /** What its global functions do. See EFFECT. */
   functions?: [name: string, effects: number][];
-  /** The addresses that its global functions put together. The name is empty for the code outside them. */
-  templates?: [name: string, template: string][];
+  templates?: Template[];
 }
 
 /** What a page or a script file offers besides plain links. It is stored as JSON, and empty parts are left out. */

@@ -143,6 +143,12 @@ const MENUS: Record<string, [markup: string, paths: string[], files?: Record<str
         entry('staff', 'Staff');`,
     },
   ],
+  'a function that chooses a folder': [
+    `<a href="javascript:manual('./', 'saws', 'care.html#oil')">Saws</a><b onclick="manual('./', 'other', 'all.html')">All</b>
+     ${code(`function manual(up, tool, file) { switch (tool) { case 'axes': location = up + 'a-1/' + file; break;
+       case 'saws': location = up + 's-2/' + file; break; default: location = up + 'misc/' + file } }`)}`,
+    ['/s-2/care.html', '/misc/all.html'],
+  ],
   'an address that is made in steps, or handed on': [
     `<b onclick="item(5)">x</b><b onclick="help('tax')">?</b>
      ${code(`function item(n) { var u = 'item.cfm'; u += '?id=' + n; location = u }

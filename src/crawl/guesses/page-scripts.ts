@@ -1,13 +1,10 @@
-import type { Guess, Leads } from '../../parse/leads.js';
+import type { Guess, Leads, Template } from '../../parse/leads.js';
 import { guessesOf } from '../../parse/script/templates.js';
-
-/** A function that makes more addresses than this chooses between them, and most would be wrong. */
-const MAX_TEMPLATES = 4;
 
 /** What is known of a global function. */
 interface Definition {
   effects: number;
-  templates: string[];
+  templates: Template[];
 }
 
 const definitionsOf = new WeakMap<Leads, Map<string, Definition>>();
@@ -24,7 +21,7 @@ function definitionsIn(script: Leads): Map<string, Definition> {
     return definition;
   };
   for (const [name, effects] of script.functions ?? []) of(name).effects |= effects;
-  for (const [name, template] of script.templates ?? []) of(name).templates.push(template);
+  for (const template of script.templates ?? []) of(template.name).templates.push(template);
   definitionsOf.set(script, definitions);
   return definitions;
 }
@@ -46,18 +43,22 @@ export class PageScripts {
 
   /** A script's addresses, and those that its calls lead to. */
   guessesIn(script: Leads): Guess[] {
-    const guesses = allGuessesOf.get(script) ?? [...(script.guesses ?? []), ...this.#follow(script)];
+    const guesses = allGuessesOf.get(script) ?? this.#follow(script);
     allGuessesOf.set(script, guesses);
     return guesses;
   }
 
-  *#follow({ invocations = [] }: Leads): Generator<Guess> {
-    for (const invocation of invocations) {
+  #follow({ guesses = [], invocations = [] }: Leads): Guess[] {
+    const parts = new Set<string>();
+    const made = invocations.flatMap((invocation) => {
       const templates = this.#find(invocation.name).flatMap((definition) => definition.templates);
-      const guesses = guessesOf(invocation, templates.slice(0, MAX_TEMPLATES));
-      if (guesses.length > 0) this.followed.add(invocation.control);
-      yield* guesses;
-    }
+      const found = guessesOf(invocation, templates);
+      if (found.length > 0) this.followed.add(invocation.control);
+      for (const arg of invocation.args) if (found.some(({ href }) => href.includes(arg))) parts.add(arg);
+      return found;
+    });
+    // An argument that looks like an address has turned out to be part of one.
+    return [...guesses.filter(({ kind, href }) => kind !== 'script-text' || !parts.has(href)), ...made];
   }
 
   #find(name: string): Definition[] {

@@ -154,7 +154,7 @@ export function leadsOfTag(attributes: readonly string[]): TagLeads | undefined 
     control,
     effects,
     calls,
-    templates: scans.flatMap(({ templates }) => templates.flatMap(([name, template]) => (name ? [] : template))),
+    templates: scans.flatMap(({ templates }) => templates.flatMap(({ name, text }) => (name ? [] : text))),
     onLoad: onLoad === undefined ? undefined : scanOnce(onLoad, true),
   };
 }

@@ -25,6 +25,8 @@ export interface Group {
   callee: string;
   /** The texts directly inside it. */
   texts: string[];
+  /** The label of the `case` that is being read. */
+  caseLabel: string | undefined;
 }
 
 /** A text that the script puts together, and where it goes. */
@@ -45,6 +47,7 @@ export interface Expression {
   /** How many calls its scope had made before it, and whether that had branched. */
   callsBefore: number;
   isConditional: boolean;
+  caseLabel: string | undefined;
 }
 
 /** The expression that is being read in a group. */
@@ -103,7 +106,14 @@ class ExpressionReader {
 
   #begin(parent: Group | undefined, type: Group['type'], callee: string, scope: Scope): Reading {
     return {
-      group: { parent, scope, type, callee, texts: [] },
+      group: {
+        parent,
+        scope,
+        type,
+        callee,
+        texts: [],
+        caseLabel: parent?.scope === scope ? parent.caseLabel : undefined,
+      },
       text: undefined,
       source: '',
       target: '',
@@ -123,6 +133,7 @@ class ExpressionReader {
       // Without a semicolon, a keyword may start the next statement.
       if (now.text !== undefined) this.#end();
       if (name === 'function') now.functionName = now.target;
+      if (name === 'default') now.group.caseLabel = undefined;
       now.isCompared = name === 'case';
       return;
     }
@@ -148,6 +159,7 @@ class ExpressionReader {
     if (now.text !== undefined && (this.#last.type !== 'mark' || !JOINS.has(this.#last.text))) this.#end();
     if (now.text === undefined || now.text.length < MAX_TEXT_LENGTH) now.text = (now.text ?? '') + text;
     now.hasLiteral ||= isLiteral;
+    if (this.#last.type === 'name' && this.#last.text === 'case') now.group.caseLabel = text;
   }
 
   #mark(mark: string): void {
@@ -236,8 +248,9 @@ class ExpressionReader {
     this.#drop();
     if (template === undefined || isCompared || !(hasLiteral || binding || group.callee)) return;
     const text = withHoles(template);
-    const [callsBefore, isConditional] = [group.scope.calls.length, group.scope.tested !== undefined];
-    this.expressions.push({ text, template, source, target, binding, group, index, callsBefore, isConditional });
+    const { scope, caseLabel } = group;
+    const way = { callsBefore: scope.calls.length, isConditional: scope.tested !== undefined, caseLabel };
+    this.expressions.push({ text, template, source, target, binding, group, index, ...way });
     if (hasLiteral) group.texts.push(text);
     const isKnown = (hasLiteral || text !== template) && text.length < MAX_CONSTANT_LENGTH;
     if (isKnown && (binding === 'declared' || binding === 'assigned')) this.#constants.set(target, template);

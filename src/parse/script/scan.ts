@@ -45,7 +45,7 @@ const NAMES_A_PAGE =
   /\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|pdf)(?:[?#][^\s"']{0,200})?\\?["';|]|["']\\?\/[a-z][\w/-]{2,200}["']|confirm\(/i;
 const CODE_IN_TEXT = /^\s*javascript:|location[.\w]{0,9}\s{0,3}[=(]|^[\w$.]{1,60}\(\s*["']/i;
 /** An argument that may be part of an address, unlike a caption or a window's features. */
-const ADDRESS_PART = /^[\w./?=&%-]{1,100}$/;
+const ADDRESS_PART = /^[\w./?=&%#-]{1,100}$/;
 const ATTRIBUTE = /(?<![\w-])(href|src|value|on[a-z]{3,12})\s{0,3}=\s{0,3}(?:"([^"]*)|'([^']*)|([^\s>]*))/gi;
 
 const isGlobal = (name: string): boolean => name !== '' && !name.includes('.');
@@ -139,7 +139,7 @@ class Scanner {
       this.scan.files.push(text);
     else {
       this.#readMention(expression);
-      if (isNamedAsNavigation(group.callee) && /[./]/.test(text)) this.#addTemplate(group.scope, expression.template);
+      if (isNamedAsNavigation(group.callee) && /[./]/.test(text)) this.#addTemplate(expression, expression.template);
     }
   }
 
@@ -169,7 +169,7 @@ class Scanner {
     const href = (reframes ? text.replace(/\?.*/s, '') : text).replaceAll('\\', '/');
     if (href.includes(HOLE)) {
       if (!/(?:href|location|URL)$/.test(source) || href !== HOLE) this.#note(scope, EFFECT.computesAddress);
-      this.#addTemplate(scope, expression.template);
+      this.#addTemplate(expression, expression.template);
       this.#readMention(expression);
     } else if (shapeOf(href)) {
       const isAction = this.#add(expression, { href, kind: 'script' });
@@ -207,7 +207,7 @@ class Scanner {
         else if (name === 'script' && /src/i.test(attribute) && !href.includes(HOLE)) this.scan.files.push(href);
         else if (shape && (isLink || (name === 'option' && shape !== 'word')))
           this.#add(expression, { href, kind: 'script', isAction });
-        else if (isLink && !isAction) this.#addTemplate(expression.group.scope, value);
+        else if (isLink && !isAction) this.#addTemplate(expression, value);
       }
     }
   }
@@ -222,15 +222,15 @@ class Scanner {
       this.#move('', { ...move, isConditional: move.isConditional || expression.isConditional, isDelayed: true });
     this.#note(scope, inner.effects);
     for (const guess of inner.guesses) this.#add(expression, guess);
-    for (const [name, template] of inner.templates) if (name === '') this.#addTemplate(scope, template);
+    for (const { name, text } of inner.templates) if (name === '') this.#addTemplate(expression, text);
   }
 
-  #addTemplate(scope: Scope, text: string): void {
+  #addTemplate({ group: { scope }, caseLabel }: Expression, text: string): void {
     const name = scope.parent ? globalName(scope) : '';
     const template = withoutRoot(text);
     const canBeFilled = !template.includes(HOLE) && withHoles(template) !== template;
     if (name !== undefined && canBeFilled && this.scan.templates.length < MAX_TEMPLATES)
-      this.scan.templates.push([name, template]);
+      this.scan.templates.push({ name, text: template, caseLabel });
   }
 
   /** Returns whether the address is an action. */

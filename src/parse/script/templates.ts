@@ -1,4 +1,4 @@
-import type { Guess, Invocation } from '../leads.js';
+import type { Guess, Invocation, Template } from '../leads.js';
 import { shapeOf } from './addresses.js';
 
 /**
@@ -10,6 +10,8 @@ export const HOLE = '\0';
 export const CHOICE = '\u0001';
 export const PARAMETERS = '\u0002\u0003\u0004\u0005\u0006\u0007';
 
+/** A function that makes more addresses than this chooses between them, and most would be wrong. */
+const MAX_BRANCHES = 4;
 const PARTS = new RegExp(`[${HOLE}${CHOICE}${PARAMETERS}]`, 'g');
 
 /** With HOLE for every kind of part. */
@@ -28,6 +30,11 @@ export function fill(template: string, args: readonly string[], choices: readonl
 }
 
 /** Where a call leads, given the templates of the function that it calls. */
-export function guessesOf({ name, args, choices, control, ...guess }: Invocation, templates: string[]): Guess[] {
-  return templates.flatMap((template) => fill(template, args, choices)).map((href) => ({ ...guess, href }));
+export function guessesOf({ name, args, choices, control, ...guess }: Invocation, templates: Template[]): Guess[] {
+  const chosen = templates.filter(({ caseLabel }) => caseLabel !== undefined && args.includes(caseLabel));
+  const branches = chosen.length > 0 ? chosen : templates.filter(({ caseLabel }) => caseLabel === undefined);
+  return branches
+    .slice(0, MAX_BRANCHES)
+    .flatMap(({ text }) => fill(text, args, choices))
+    .map((href) => ({ ...guess, href }));
 }
