@@ -144,9 +144,9 @@ const MENUS: Record<string, [markup: string, paths: string[], files?: Record<str
     },
   ],
   'a function that chooses a folder': [
-    `<a href="javascript:manual('./', 'saws', 'care.html#oil')">Saws</a><b onclick="manual('./', 'other', 'all.html')">All</b>
+    `<a href="javascript:manual('./', 'saws', 'care.html#oil+rag')">Saws</a><b onclick="manual('./', 'other', 'all.html')">All</b>
      ${code(`function manual(up, tool, file) { switch (tool) { case 'axes': location = up + 'a-1/' + file; break;
-       case 'saws': location = up + 's-2/' + file; break; default: location = up + 'misc/' + file } }`)}`,
+       case 'saws': location = up + '/s-2/' + file; break; default: location = up + 'misc/' + file } }`)}`,
     ['/s-2/care.html', '/misc/all.html'],
   ],
   'an address that is made in steps, or handed on': [

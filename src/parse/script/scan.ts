@@ -45,7 +45,7 @@ const NAMES_A_PAGE =
   /\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|pdf)(?:[?#][^\s"']{0,200})?\\?["';|]|["']\\?\/[a-z][\w/-]{2,200}["']|confirm\(/i;
 const CODE_IN_TEXT = /^\s*javascript:|location[.\w]{0,9}\s{0,3}[=(]|^[\w$.]{1,60}\(\s*["']/i;
 /** An argument that may be part of an address, unlike a caption or a window's features. */
-const ADDRESS_PART = /^[\w./?=&%#-]{1,100}$/;
+const ADDRESS_PART = /^[\w./?=&%-]{1,100}(?:#[^\0]*)?$/;
 const ATTRIBUTE = /(?<![\w-])(href|src|value|on[a-z]{3,12})\s{0,3}=\s{0,3}(?:"([^"]*)|'([^']*)|([^\s>]*))/gi;
 
 const isGlobal = (name: string): boolean => name !== '' && !name.includes('.');

@@ -26,7 +26,9 @@ export function fill(template: string, args: readonly string[], choices: readonl
     PARAMETERS.includes(part) ? (args[PARAMETERS.indexOf(part)] ?? HOLE) : part,
   );
   const parts = href.split(CHOICE);
-  return (parts.length === 2 ? choices.map((choice) => parts.join(choice)) : [href]).filter(shapeOf);
+  const hrefs = parts.length === 2 ? choices.map((choice) => parts.join(choice)) : [href];
+  // Two parts that each bring a slash would give a second name to every page behind the address.
+  return hrefs.filter(shapeOf).map((one) => one.replace(/^([^?#]*?[^:/?#]\/)\/+/, '$1'));
 }
 
 /** Where a call leads, given the templates of the function that it calls. */
