@@ -1,4 +1,3 @@
-import PQueue from 'p-queue';
 import { actionEvidence } from '../actions/evidence.js';
 import { type Fault, finishTrail, moveOf, type Trail } from '../analyse/move.js';
 import type { Move, MoveResult, Redirect } from '../analyse/move-record.js';
@@ -17,6 +16,7 @@ import { seedResolver } from './begin.js';
 import { type CrawlContext, openContext, withoutCredentials } from './context.js';
 import { judgeUrls } from './live.js';
 import { namesOf } from './plan.js';
+import { PROGRESS_EVERY_MS } from './run-crawl.js';
 
 interface Sites {
   /** The origin of the new site. */
@@ -84,6 +84,31 @@ async function leave(start: URL, visitor: SeedResolver, sites: Sites, { ignore }
   }
 }
 
+/** Works on a few URLs at a time, and tells how far it has come. */
+async function mapInTurn(
+  urls: URL[],
+  work: (url: URL) => Promise<Trail>,
+  { scheduler, startedAt }: CrawlContext,
+  { concurrency, onProgress }: Settings,
+): Promise<Trail[]> {
+  const trails: Trail[] = [];
+  const waiting = urls.entries();
+  let [done, errors] = [0, 0];
+  const ticker = setInterval(() => {
+    const seconds = (performance.now() - startedAt) / 1000;
+    onProgress?.({ done, queued: urls.length - done, errors, growing: null, requests: scheduler.requests, seconds });
+  }, PROGRESS_EVERY_MS);
+  const worker = async (): Promise<void> => {
+    for (const [index, url] of waiting) {
+      trails[index] = await work(url);
+      done++;
+      if (trails[index].fault) errors++;
+    }
+  };
+  await Promise.all(Array.from({ length: concurrency }, worker)).finally(() => clearInterval(ticker));
+  return trails;
+}
+
 function resultOf(site: string, moves: Move[]): MoveResult {
   const errors = moves.filter(({ problems }) => problems.some(({ severity }) => severity === 'error')).length;
   const warnings = moves.filter(({ problems }) => problems.length > 0).length - errors;
@@ -126,8 +151,7 @@ async function follow(
   // An old site that is gone is one error, and not one for each URL.
   if (oldSite.origin !== newSite.origin) await visitor.rulesOf(oldSite.origin);
   const sites = { origin: newSite.origin, isOwn };
-  const queue = new PQueue({ concurrency: settings.concurrency });
-  const trails = await queue.addAll(urls.map((url) => () => leave(url, visitor, sites, settings)));
+  const trails = await mapInTurn(urls, (url) => leave(url, visitor, sites, settings), contexts.old, settings);
 
   const names = namesOf([seed.hops.map(({ url }) => url)], settings);
   const oldFolder = commonFolder(urls.filter(isOwn).map(({ pathname }) => pathname));

@@ -18,7 +18,7 @@ import { grouped } from '../words.js';
 import type { CrawlContext } from './context.js';
 import { type Plan, policyOf } from './plan.js';
 
-const PROGRESS_EVERY_MS = 200;
+export const PROGRESS_EVERY_MS = 200;
 /** A site may have one gate behind another, but not without end. */
 const MAX_SECOND_TRIES = 3;
 /** A site that interferes with this many walks will not let one through. */

@@ -91,10 +91,10 @@ function sharedAccounts(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowl
   const hasQuery = key.includes('?');
   const accounts = parameterAccounts(key, keyOf(lastReal, site), site);
   const section = sectionPattern(hasQuery ? templates.of(id).account.pattern : key);
-  if (hasQuery || hashCount(key) > 0) accounts.push(budget.account(`in ${section}`, section));
+  if (hasQuery || hashCount(key) > 0) accounts.push(budget.account(`in ${section}`, sectionPattern(key)));
   if (lastReal !== referrer && (hasQuery || areNeighbours(key, graph.key(referrer)))) {
     const origin = lastReal === NONE ? '/' : templates.of(lastReal).account.pattern;
-    accounts.push(budget.account(`behind ${origin}`, section));
+    accounts.push(budget.account(`behind ${origin}`, sectionPattern(key)));
   }
   return accounts;
 }

@@ -52,11 +52,18 @@ export class Noise {
 
   /** Whether two pages say the same, once their noise and the echoes of their URLs are set aside. */
   areAlike(first: Blocks, second: Blocks): boolean {
-    const [a, b] = [new BlockCursor(this.removeFrom(first)), new BlockCursor(this.removeFrom(second))];
+    if (this.#match(this.removeFrom(first), this.removeFrom(second))) return true;
+    return this.#wordings.size > 0 && this.#match(first, second);
+  }
+
+  #match(first: Blocks, second: Blocks): boolean {
+    const [a, b] = [new BlockCursor(first), new BlockCursor(second)];
     for (;;) {
       const [hasA, hasB] = [a.next(), b.next()];
       if (!hasA || !hasB) return hasA === hasB;
-      if (a.text !== b.text && a.gist !== b.gist) return false;
+      // A reference number beside an echo of the URL has another wording on every page.
+      const isReference = this.#wordings.has(a.wording) && a.words === b.words && a.bits === b.bits;
+      if (a.text !== b.text && a.gist !== b.gist && !isReference) return false;
     }
   }
 }

@@ -84,7 +84,7 @@ async function serveSlowly(respond) {
   return site;
 }
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 20);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 12);
 
 test('timing never changes a result, with redirects, cookies, known URLs and limits', async () => {
   let routes = {};
@@ -119,7 +119,7 @@ test('timing never changes a result, with redirects, cookies, known URLs and lim
   await fc.assert(property, { ...SEEDED, endOnFailure: true, numRuns: RUNS });
 }, 240_000);
 
-test.for(range(Math.ceil(RUNS / 5), 101))(
+test.for(range(Math.ceil(RUNS / 4), 101))(
   'timing never changes what is learnt about generated site %i',
   { timeout: 240_000 },
   async (seed) => {

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { crawl } from '../../src/index.js';
 import { SEEDED } from '../support/arbitraries.js';
-import { CLI, folder, sitewalk, start, walk } from '../support/run.js';
+import { CLI, folder, locs, sitewalk, start, walk } from '../support/run.js';
 import { page, range, redirect, serve, word } from '../support/server.js';
 
 const PAGES = 1500;
@@ -30,6 +30,7 @@ async function tree() {
     };
   });
   const whole = (await sitewalk([site.origin])).read('sitemap.xml');
+  expect(locs(whole).filter((url) => url.includes('/p/'))).toHaveLength(PAGES);
   const unbroken = site.requests.splice(0).length;
   return {
     ...site,
@@ -95,7 +96,7 @@ test('when the state file cannot grow, the message says so and the same command 
   const limited = spawn('sh', ['-c', 'ulimit -f 1200; exec "$@"', 'sh', process.execPath, CLI, ...args], { cwd });
   const stderr = limited.stderr.toArray();
   expect((await once(limited, 'close'))[0]).toBe(1);
-  expect(String(await stderr)).toMatch(/^sitewalk: The state file s.db cannot be written, as the disk is full/);
+  expect((await stderr).join('')).toMatch(/^sitewalk: The state file s.db cannot be written, as the disk is full/m);
   expect((await sitewalk(args, { cwd })).read('sitemap.xml')).toBe(site.whole);
   expect(site.requests.length).toBeLessThan(site.unbroken + 300);
 });
@@ -111,7 +112,7 @@ test('the library rejects on abort, and names the file to go on from', async () 
   });
   expect(existsSync(`${state}-wal`)).toBe(false);
   const resumed = await crawl(site.origin, { state });
-  expect(resumed.summary).toMatchObject({ verdicts: { listed: PAGES + 2 }, changes: null });
+  expect(resumed.summary).toMatchObject({ verdicts: { listed: locs(site.whole).length }, changes: null });
   resumed.close();
   expect(site.requests.length).toBeLessThan(site.unbroken + 50);
 });

@@ -60,8 +60,10 @@ export class FolderPages {
       for (const id of ids.filter((id) => graph.inlinks.at(id) > 0))
         lead[kindOf(name)] += graph.key(id) === this.#layout.keyOf(name) ? -1 : 1;
     const isClean = { index: lead.index >= 0, other: lead.other > 0 };
+    const isWanted = (name: string): boolean =>
+      !this.#ownFiles.has(name) && !/(^|\/)node_modules\//.test(name) && !this.purposeOf(name, false);
     return this.#names
-      .filter((name) => !reached.has(name) && !this.#ownFiles.has(name) && !/(^|\/)node_modules\//.test(name))
+      .filter((name) => !reached.has(name) && isWanted(name))
       .map((name) =>
         graph.urlTable.id(isClean[kindOf(name)] ? this.#layout.cleanKeyOf(name) : this.#layout.keyOf(name)),
       );

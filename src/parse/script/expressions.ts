@@ -1,11 +1,14 @@
-import { HOLE, type Token, tokensOf } from './lexer.js';
-import { CONDITIONS, KEYWORDS } from './names.js';
+import { unescaped } from '../../url/escapes.js';
+import { type Token, tokensOf } from './lexer.js';
+import { CONDITIONS, ESCAPES, KEYWORDS, UNESCAPES } from './names.js';
+import { CHOICE, HOLE, PARAMETERS, withHoles } from './templates.js';
 
 /** A function, or the code outside all functions. */
 export interface Scope {
   parent: Scope | undefined;
   /** What it is declared as or assigned to, if anything. */
   name: string;
+  parameters: string[];
   /** The function that it is passed to, if any. */
   passedTo: string;
   /** The names that it has called so far. */
@@ -22,12 +25,16 @@ export interface Group {
   callee: string;
   /** The texts directly inside it. */
   texts: string[];
+  /** The label of the `case` that is being read. */
+  caseLabel: string | undefined;
 }
 
 /** A text that the script puts together, and where it goes. */
 export interface Expression {
   /** With HOLE for each part that cannot be known. */
   text: string;
+  /** The same, but it tells the parts that a call or a select can fill in. */
+  template: string;
   /** The last name in it, such as `this.value`. */
   source: string;
   /** The variable or property that takes it, if any. */
@@ -40,6 +47,7 @@ export interface Expression {
   /** How many calls its scope had made before it, and whether that had branched. */
   callsBefore: number;
   isConditional: boolean;
+  caseLabel: string | undefined;
 }
 
 /** The expression that is being read in a group. */
@@ -55,8 +63,12 @@ interface Reading extends Pick<Expression, 'source' | 'target' | 'binding' | 'in
 
 const MAX_NESTING = 200;
 const MAX_TEXT_LENGTH = 100_000;
+const MAX_CONSTANT_LENGTH = 500;
 const NOTHING: Token = { type: 'mark', text: ';' };
 const BEFORE_OBJECT = new Set(['=', '(', ',', '[', ':', '?', '||', 'return']);
+/** A number after one of these is part of a sum, which is not worked out. */
+const ARITHMETIC = new Set('+-*/%');
+const JOINS = new Set(['+', '+=']);
 const DECLARES = new Set(['var', 'let', 'const']);
 
 /** Follows brackets, assignments and `+` through a script's tokens. It builds no tree and runs nothing. */
@@ -65,6 +77,8 @@ class ExpressionReader {
   readonly scopes: Scope[] = [];
   readonly #constants = new Map<string, string>();
   readonly #outer: Reading[] = [];
+  /** Those of the function whose body is yet to come. */
+  readonly #parameters: string[] = [];
   #now = this.#begin(undefined, 'block', '', this.#scope(undefined, '', ''));
   #last = NOTHING;
   #beforeLast = NOTHING;
@@ -73,7 +87,8 @@ class ExpressionReader {
     for (const token of tokensOf(code)) {
       if (token.type === 'mark') this.#mark(token.text);
       else if (token.type === 'name') this.#name(token.text);
-      else this.#operand(token.type === 'regex' ? HOLE : token.text, token.type === 'string');
+      else if (token.type === 'string') this.#operand(token.text, true);
+      else this.#operand(token.type === 'regex' || ARITHMETIC.has(this.#last.text) ? HOLE : token.text, false);
       this.#beforeLast = this.#last;
       this.#last = token;
     }
@@ -82,14 +97,23 @@ class ExpressionReader {
   }
 
   #scope(parent: Scope | undefined, name: string, passedTo: string): Scope {
-    const scope = { parent, name, passedTo, calls: [], tested: undefined };
+    const parameters = this.#parameters.splice(0).slice(0, PARAMETERS.length);
+    for (const parameter of parameters) this.#constants.delete(parameter);
+    const scope = { parent, name, parameters, passedTo, calls: [], tested: undefined };
     this.scopes.push(scope);
     return scope;
   }
 
   #begin(parent: Group | undefined, type: Group['type'], callee: string, scope: Scope): Reading {
     return {
-      group: { parent, scope, type, callee, texts: [] },
+      group: {
+        parent,
+        scope,
+        type,
+        callee,
+        texts: [],
+        caseLabel: parent?.scope === scope ? parent.caseLabel : undefined,
+      },
       text: undefined,
       source: '',
       target: '',
@@ -109,27 +133,33 @@ class ExpressionReader {
       // Without a semicolon, a keyword may start the next statement.
       if (now.text !== undefined) this.#end();
       if (name === 'function') now.functionName = now.target;
+      if (name === 'default') now.group.caseLabel = undefined;
       now.isCompared = name === 'case';
       return;
     }
     if (this.#last.type === 'name' && this.#last.text === 'function') now.functionName ||= name;
-    // What a method makes of a text is unknown, though the text may be a list that it splits.
+    if (now.group.type === 'parentheses' && this.#outer.at(-1)?.functionName !== undefined) this.#parameters.push(name);
+    const part = name.endsWith('.value') ? CHOICE : (PARAMETERS[now.group.scope.parameters.indexOf(name)] ?? HOLE);
     if (name.startsWith('.')) {
+      // What a method makes of a text is unknown, though the text may be a list that it splits.
       if (this.#last.type === 'string') this.#emit();
-      if (!now.text?.endsWith(HOLE)) now.text = (now.text ?? '') + HOLE;
-      now.source = name;
-      return;
-    }
-    const constant = this.#constants.get(name);
-    this.#operand(constant ?? HOLE, false);
+      this.#becomes(part);
+    } else this.#operand(this.#constants.get(name) ?? part, false);
     now.source = name;
+  }
+
+  /** Puts what a call, an index or a property yields in place of the unknown that it was applied to. */
+  #becomes(result: string): void {
+    const { text = '' } = this.#now;
+    this.#now.text = (withHoles(text.slice(-1)) === HOLE ? text.slice(0, -1) : text) + result;
   }
 
   #operand(text: string, isLiteral: boolean): void {
     const now = this.#now;
-    if (now.text !== undefined && (this.#last.type !== 'mark' || this.#last.text !== '+')) this.#end();
+    if (now.text !== undefined && (this.#last.type !== 'mark' || !JOINS.has(this.#last.text))) this.#end();
     if (now.text === undefined || now.text.length < MAX_TEXT_LENGTH) now.text = (now.text ?? '') + text;
     now.hasLiteral ||= isLiteral;
+    if (this.#last.type === 'name' && this.#last.text === 'case') now.group.caseLabel = text;
   }
 
   #mark(mark: string): void {
@@ -153,7 +183,7 @@ class ExpressionReader {
   /** A comparison's texts are not used, and each branch of `?:` or `||` goes where the whole would. */
   #operator(mark: string): void {
     const now = this.#now;
-    const compares = /^[=!]=/.test(mark);
+    const compares = /^[=!]=|^[<>]/.test(mark);
     if (mark === '?' || mark === '&&' || mark === '||') now.group.scope.tested ??= [];
     if (mark === '?' || mark === ':') now.openTernaries = Math.max(0, now.openTernaries + (mark === '?' ? 1 : -1));
     if (compares) now.group.scope.tested?.push(now.source);
@@ -165,10 +195,15 @@ class ExpressionReader {
   #assign(mark: string): void {
     const { source } = this.#now;
     const isDeclared = DECLARES.has(this.#beforeLast.text);
+    const before = this.#constants.get(source);
     this.#constants.delete(source);
-    if (mark === '+=') {
-      this.#take('', undefined);
-    } else this.#take(source, this.#last.text === ']' ? 'element' : isDeclared ? 'declared' : 'assigned');
+    if (mark === '=') this.#take(source, this.#last.text === ']' ? 'element' : isDeclared ? 'declared' : 'assigned');
+    // Markup is read piece by piece, and an address only as a whole.
+    else if (before === undefined || before.includes('<')) this.#take('', undefined);
+    else {
+      this.#take(source, 'assigned');
+      this.#now.text = before;
+    }
   }
 
   #take(target: string, binding: Expression['binding']): void {
@@ -204,19 +239,21 @@ class ExpressionReader {
     const now = this.#now;
     if (group.type === 'block' || group.type === 'condition') this.#drop();
     else if (group.type === 'parentheses' && now.functionName === undefined) now.text = (now.text ?? '') + (text ?? '');
-    else if (!now.text?.endsWith(HOLE)) now.text = (now.text ?? '') + HOLE;
+    else if (text && UNESCAPES.test(group.callee)) this.#becomes(unescaped(text));
+    else this.#becomes(text && ESCAPES.test(group.callee) ? text : HOLE);
   }
 
   #emit(): void {
-    const { text, source, target, binding, group, index, hasLiteral, isCompared } = this.#now;
+    const { text: template, source, target, binding, group, index, hasLiteral, isCompared } = this.#now;
     this.#drop();
-    if (text === undefined || isCompared || !(hasLiteral || binding || group.callee)) return;
-    const { calls, tested } = group.scope;
-    const isConditional = tested !== undefined;
-    this.expressions.push({ text, source, target, binding, group, index, callsBefore: calls.length, isConditional });
+    if (template === undefined || isCompared || !(hasLiteral || binding || group.callee)) return;
+    const text = withHoles(template);
+    const { scope, caseLabel } = group;
+    const way = { callsBefore: scope.calls.length, isConditional: scope.tested !== undefined, caseLabel };
+    this.expressions.push({ text, template, source, target, binding, group, index, ...way });
     if (hasLiteral) group.texts.push(text);
-    if (hasLiteral && (binding === 'declared' || binding === 'assigned') && text.length < 500)
-      this.#constants.set(target, text);
+    const isKnown = (hasLiteral || text !== template) && text.length < MAX_CONSTANT_LENGTH;
+    if (isKnown && (binding === 'declared' || binding === 'assigned')) this.#constants.set(target, template);
   }
 
   #drop(): void {
