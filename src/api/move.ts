@@ -48,6 +48,24 @@ function oldSiteOf(values: string[], source: string, newSite: URL): URL | undefi
   return most && most.length >= urls.length - elsewhere.length ? most[0] : urls.length ? newSite : undefined;
 }
 
+/** The list's distinct URLs, with its paths put on the old site. */
+function oldUrlsOf(
+  values: string[],
+  source: string,
+  newSite: URL,
+  { onNotice }: Settings,
+): { oldSite: URL; urls: URL[] } {
+  const named = oldSiteOf(values, source, newSite);
+  if (!named) onNotice?.(`${source} holds only paths, so they are looked for on ${newSite.host}.`);
+  const oldSite = named ?? newSite;
+  const parsed = values.flatMap((value) => URL.parse(value, oldSite.origin) ?? []);
+  const invalid = values.length - parsed.length;
+  if (invalid) onNotice?.(`Skipping ${counted(invalid, 'invalid URL')} in ${source}.`);
+  if (isWebUrl(source) && !areTwins(new URL(source), newSite) && parsed.every((url) => areTwins(url, newSite)))
+    throw new SitewalkError('input', `${source} lists only URLs of the new site; name a copy from before the move.`);
+  return { oldSite, urls: [...new Set(parsed.map(shown))].map((href) => new URL(href)) };
+}
+
 /** Follows an old URL until it reaches the new site's origin, or cannot. */
 async function leave(start: URL, visitor: SeedResolver, sites: Sites, { ignore }: Settings): Promise<Trail> {
   const redirects: Redirect[] = [];
@@ -123,29 +141,12 @@ async function follow(
 ): Promise<MoveResult> {
   const values = await readOld(source, contexts.old.scheduler, settings);
   const typed = startOf(movedTo);
-  const seed = await (
-    await seedResolver(
-      contexts.new,
-      settings,
-      (url) => url.hostname !== typed.url.hostname && !areTwins(url, typed.url),
-    )
-  ).resolve(typed.url, typed.schemeTyped);
+  const isElsewhere = (url: URL): boolean => url.hostname !== typed.url.hostname && !areTwins(url, typed.url);
+  const resolver = await seedResolver(contexts.new, settings, isElsewhere);
+  const seed = await resolver.resolve(typed.url, typed.schemeTyped);
   const newSite = seed.last.url;
-  const listed = oldSiteOf(values, source, newSite);
-  if (!listed) settings.onNotice?.(`${source} holds only paths, so they are looked for on ${newSite.host}.`);
-  const oldSite = listed ?? newSite;
+  const { oldSite, urls } = oldUrlsOf(values, withoutLogin(source), newSite, settings);
   const isOwn = (url: URL): boolean => [oldSite, newSite, typed.url].some((site) => areTwins(url, site));
-  const parsed = values.flatMap((value) => URL.parse(value, oldSite.origin) ?? []);
-  if (parsed.length < values.length)
-    settings.onNotice?.(
-      `Skipping ${counted(values.length - parsed.length, 'invalid URL')} in ${withoutLogin(source)}.`,
-    );
-  const urls = [...new Set(parsed.map(shown))].map((href) => new URL(href));
-  if (isWebUrl(source) && !areTwins(startOf(source).url, newSite) && urls.every((url) => areTwins(url, newSite)))
-    throw new SitewalkError(
-      'input',
-      `${withoutLogin(source)} lists only URLs of the new site; name a copy from before the move.`,
-    );
 
   const visitor = await seedResolver(contexts.old, { ...settings, robots: undefined }, (url) => !isOwn(url));
   // An old site that is gone is one error, and not one for each URL.
