@@ -37,6 +37,12 @@ export interface Terms {
 
 export const FREE: Terms = { accounts: [], delay: DELAY.none, isTrial: false };
 
+function partCount(key: string): number {
+  let count = 0;
+  for (let index = 0; index < key.length; index++) if ('/,+_'.includes(key[index] as string)) count++;
+  return count;
+}
+
 const namesOf = (key: string): string[] => parametersOf(key).map((parameter) => nameAndValue(parameter)[0]);
 
 export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
@@ -45,10 +51,10 @@ export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
   const [key, from] = [graph.key(id), graph.key(referrer)];
   const { account, source } = site.templates.of(id);
   const isVouchedFor = roles.vouches(referrer);
-  // What a dated file links to by path is a file too, and a person named a plain URL.
-  const isFile = isVouchedFor && !key.includes('?') && graph.modified(referrer) > 0;
+  // What a file links to by path is a file too, and a person named a plain URL.
+  const isFile = isVouchedFor && !key.includes('?') && classifier.files.has(referrer);
   const isNamed = isVouchedFor && isPlain(key) && !namesSamePage(key, from);
-  if (!isFile && extendsUrl(key, from)) classifier.addExtension(key);
+  if ((!isFile || partCount(key) > partCount(from)) && extendsUrl(key, from)) classifier.addExtension(key);
   if (source !== 'generated' && (isFile || isNamed || roles.isInMenu(id, MENU_SHARE))) return FREE;
 
   let lastReal = referrer;

@@ -1,4 +1,5 @@
 import { FLAG } from '../parse/facts.js';
+import type { Blocks } from '../parse/text/blocks.js';
 import { hashOf } from '../parse/text/words.js';
 import type { Policy } from '../rules/policy.js';
 import { type FetchRecord, linkId, NONE, type UrlId } from '../store/fetch-record.js';
@@ -6,11 +7,12 @@ import { Integers } from '../store/integers.js';
 import type { LinkGraph } from '../store/link-graph.js';
 import type { UrlKey } from '../url/key.js';
 import { parametersOf } from '../url/parameters.js';
-import { ContentIndex } from './content-index.js';
+import { ContentIndex, NOTHING, type Ownership } from './content-index.js';
+import { Files } from './files.js';
 import { isLike, type MissingPage } from './missing-pages.js';
 import type { Noise } from './noise.js';
 import { type Role, Roles } from './roles.js';
-import { ROLE_RULES } from './rules/index.js';
+import { FILE_RULES, ROLE_RULES } from './rules/index.js';
 import type { Page, RoleRule, SiteEvidence } from './rules/rule.js';
 import type { TemplateTable } from './template-table.js';
 import { Titles } from './titles.js';
@@ -33,6 +35,9 @@ export class Classifier implements SiteEvidence {
   /** Pages whose role may change: they had no prose, or a plainer page has taken some of it. */
   readonly unsettled = new Integers();
   readonly titles = new Titles();
+  readonly files: Files;
+  /** Files whose text is not in the index. No page needs it there until one comes that is no file. */
+  unindexed: UrlId[] | undefined = [];
   readonly templates: TemplateTable;
   readonly leadsOn: SiteEvidence['leadsOn'];
   home = NONE;
@@ -50,6 +55,7 @@ export class Classifier implements SiteEvidence {
     this.#parts = parts;
     this.graph = parts.graph;
     this.roles = new Roles(parts.graph);
+    this.files = new Files(parts.graph);
     this.templates = parts.templates;
     this.leadsOn = parts.leadsOn;
     this.#index = new ContentIndex(
@@ -84,9 +90,15 @@ export class Classifier implements SiteEvidence {
     return own !== undefined && own.prose + own.details > 0;
   }
 
-  /** Returns what the role was decided on. */
+  /** Files take no text from each other, since their roles do not depend on it. */
+  indexFile(id: UrlId, blocks: Blocks): void {
+    this.#index.addBlocks(id, blocks, (page, owner) => !this.files.has(owner) && this.#outranks(page, owner));
+    this.#index.countUses(id, blocks, (owner) => !this.titles.areSame(id, owner) || this.titles.isSiteWide(id));
+  }
+
+  /** Returns what the role was decided on, unless the page is a file. */
   classify(id: UrlId, record: FetchRecord): Page | undefined {
-    const { graph, roles } = this;
+    const { roles } = this;
     if (this.home === NONE) this.home = id;
     if (!record.blocks) {
       roles.set(id, 'content');
@@ -94,20 +106,44 @@ export class Classifier implements SiteEvidence {
       return undefined;
     }
     const blocks = this.#parts.noise.removeFrom(record.blocks);
-    const isFirstTime = roles.of(id) === undefined;
     this.titles.set(id, blocks);
     if (this.#claims.size > 0) this.#claims = new Map();
-    this.#index.add(id, blocks);
+    const twin = this.#index.addWhole(id, blocks);
+    if (!this.files.has(id)) return this.#weigh(id, blocks, record);
+    this.#classifyFile(id, blocks, twin, record);
+    return undefined;
+  }
 
+  #classifyFile(id: UrlId, blocks: Blocks, twin: UrlId, record: FetchRecord): void {
+    const { roles } = this;
+    if (twin !== NONE) this.#index.addBlocks(twin, blocks);
+    else if (this.unindexed) this.unindexed.push(id);
+    else if (roles.of(id) === undefined) this.indexFile(id, blocks);
+    const page = this.#pageOf(id, twin === NONE ? NOTHING : { ...this.#index.ownership(id, blocks, false), twin });
+    const [role, original] = this.#roleOf(page, record, FILE_RULES, 'content');
+    roles.set(id, role, original);
+    roles.setVouches(id, role === 'content');
+    this.unsettled.set(id, Number(role !== 'content'));
+  }
+
+  #pageOf(id: UrlId, ownership: Ownership): Page {
+    const { graph } = this;
     let referrer = graph.referrer(id);
     const isRedirectedTo = graph.kind(referrer) === 'redirect';
     while (graph.kind(referrer) === 'redirect') referrer = graph.referrer(referrer);
-    // A file or a page that a person named is no revision of another, so its first prose settles it.
-    const isQuick = (graph.modified(id) > 0 || isPlain(graph.key(id))) && !graph.hasFlag(id, FLAG.passwordField);
-    const ownership = this.#index.ownership(id, blocks, isQuick);
-    const isVouchedFor = referrer === NONE || roles.vouchers(id) > 0;
-    const page: Page = { id, key: graph.key(id), referrer, isRedirectedTo, isVouchedFor, ...ownership };
-    const [role, original] = this.#roleOf(page, record);
+    const isVouchedFor = referrer === NONE || this.roles.vouchers(id) > 0;
+    return { id, key: graph.key(id), referrer, isRedirectedTo, isVouchedFor, ...ownership };
+  }
+
+  #weigh(id: UrlId, blocks: Blocks, record: FetchRecord): Page {
+    const { graph, roles } = this;
+    const isFirstTime = roles.of(id) === undefined;
+    this.#index.addBlocks(id, blocks);
+    // A page that a person named is no revision of another, so its first prose settles it.
+    const isQuick = isPlain(graph.key(id)) && !graph.hasFlag(id, FLAG.passwordField);
+    const page = this.#pageOf(id, this.#index.ownership(id, blocks, isQuick));
+    const { referrer } = page;
+    const [role, original] = this.#roleOf(page, record, ROLE_RULES, 'thin');
     roles.set(id, role, original);
     roles.setVouches(
       id,
@@ -126,10 +162,10 @@ export class Classifier implements SiteEvidence {
     return page;
   }
 
-  #roleOf(page: Page, record: FetchRecord): [Role, UrlId] {
+  #roleOf(page: Page, record: FetchRecord, rules: readonly RoleRule[], otherwise: Role): [Role, UrlId] {
     let found: ReturnType<RoleRule>;
-    for (const rule of ROLE_RULES) found ??= rule(page, this);
-    const [role, original] = typeof found === 'object' ? found : [found ?? 'thin', NONE];
+    for (const rule of rules) found ??= rule(page, this);
+    const [role, original] = typeof found === 'object' ? found : [found ?? otherwise, NONE];
     if (page.id === this.home) return role === 'copy' ? [role, original] : ['content', NONE];
     if (this.#isMissing(page, record) && original !== this.home) return ['missing', NONE];
     const isOverruled = role !== 'copy' && role !== 'content' && this.#parts.isExempt(page.key);

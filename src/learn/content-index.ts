@@ -43,6 +43,23 @@ export interface Ownership {
   sharesText: boolean;
 }
 
+export const NOTHING: Readonly<Ownership> = {
+  prose: 0,
+  teasers: 0,
+  details: 0,
+  figures: 0,
+  edits: 0,
+  changes: 0,
+  hasTable: false,
+  pictures: 0,
+  title: 'other',
+  titleOwner: NONE,
+  lender: NONE,
+  twin: NONE,
+  borrowed: 0,
+  sharesText: false,
+};
+
 /** Says whether a later page has a better claim to some text than its owner has. */
 export type Outranks = (page: UrlId, owner: UrlId) => boolean;
 
@@ -67,13 +84,19 @@ export class ContentIndex {
     this.#onLoss = onLoss;
   }
 
-  add(page: UrlId, blocks: Blocks): void {
-    this.#claim(signatureOf(blocks), page, 0);
+  /** Returns the page that has all the same blocks, if another has the better claim to them. */
+  addWhole(page: UrlId, blocks: Blocks): UrlId {
+    const signature = signatureOf(blocks);
+    this.#claim(signature, page, 0, this.#outranks);
+    return this.#otherOwner(signature, page) ?? NONE;
+  }
+
+  addBlocks(page: UrlId, blocks: Blocks, outranks = this.#outranks): void {
     for (const block = new BlockCursor(blocks); block.next(); ) {
       const teaser = block.bits & BLOCK.teaser ? TEASER : 0;
-      if (!this.#claim(block.text, page, teaser)) continue;
-      if (block.gist !== 0) this.#claim(block.gist, page, teaser);
-      for (let at = block.start; at < block.end; at++) this.#claim((blocks[at] as number) | 1, page, teaser);
+      if (!this.#claim(block.text, page, teaser, outranks)) continue;
+      if (block.gist !== 0) this.#claim(block.gist, page, teaser, outranks);
+      for (let at = block.start; at < block.end; at++) this.#claim((blocks[at] as number) | 1, page, teaser, outranks);
     }
   }
 
@@ -89,18 +112,7 @@ export class ContentIndex {
 
   /** With `isQuick`, it stops at the first prose under an own title, which is all that most pages need. */
   ownership(page: UrlId, blocks: Blocks, isQuick: boolean): Ownership {
-    const result = {
-      prose: 0,
-      details: 0,
-      teasers: 0,
-      figures: 0,
-      hasTable: false,
-      sharesText: false,
-      edits: 0,
-      changes: 0,
-      title: 'other' as Ownership['title'],
-      titleOwner: NONE,
-    };
+    const result = { ...NOTHING };
     const loans = new Map<UrlId, number>();
     const lend = (owner: UrlId, words: number): void => void loans.set(owner, (loans.get(owner) ?? 0) + words);
     const pictures = { all: 0, own: 0, unlinked: 0 };
@@ -193,13 +205,13 @@ export class ContentIndex {
   }
 
   /** Returns whether the page has come to own it. Text beside a link yields to the same text standing alone. */
-  #claim(hash: number, page: UrlId, teaser: number): boolean {
+  #claim(hash: number, page: UrlId, teaser: number, outranks: Outranks): boolean {
     const slot = this.#slotOf(hash);
     const entry = this.#slots[slot] === hash ? (this.#slots[slot + 1] as number) : 0;
     if (entry !== 0) {
       const owner = ownerOf(entry);
-      const isStronger = teaser < (entry & TEASER) && !this.#outranks(owner, page);
-      if (owner === page || !(isStronger || (teaser <= (entry & TEASER) && this.#outranks(page, owner)))) return false;
+      const isStronger = teaser < (entry & TEASER) && !outranks(owner, page);
+      if (owner === page || !(isStronger || (teaser <= (entry & TEASER) && outranks(page, owner)))) return false;
       this.#onLoss(owner);
     }
     this.#slots[slot] = hash;

@@ -113,10 +113,12 @@ export class Learner implements Knowledge {
 
   async observe(id: UrlId, record: FetchRecord): Promise<void> {
     const { classifier, policy } = this;
-    const { roles } = classifier;
+    const { roles, files } = classifier;
     const template = this.templates.of(id);
     if (record.kind === 'page') {
       if (classifier.home === NONE && policy.obeys('soft-404')) await probeSite(this);
+      if (files.has(id) && files.count() && policy.obeys('traps')) await this.#tests.testFiles(id);
+      if (classifier.unindexed && !files.has(id)) await this.#indexFiles();
       const page = classifier.classify(id, record);
       if (template.first === NONE) template.first = id;
       template.last = id;
@@ -147,6 +149,16 @@ export class Learner implements Knowledge {
 
   finish(): Promise<void> {
     return review(this);
+  }
+
+  async #indexFiles(): Promise<void> {
+    const { classifier, source, noise } = this;
+    const ids = classifier.unindexed ?? [];
+    classifier.unindexed = undefined;
+    for (const id of ids) {
+      const blocks = (await source.get(id))?.blocks;
+      if (blocks) classifier.indexFile(id, noise.removeFrom(blocks));
+    }
   }
 
   #isExempt(key: UrlKey): boolean {

@@ -1,7 +1,8 @@
-import { type FetchRecord, linkId, NONE } from '../store/fetch-record.js';
+import { type FetchRecord, linkId, NONE, type UrlId } from '../store/fetch-record.js';
 import type { UrlKey } from '../url/key.js';
 import { parametersOf, pathOf } from '../url/parameters.js';
 import type { Knowledge } from './knowledge.js';
+import { isLike } from './missing-pages.js';
 import type { Page } from './rules/rule.js';
 import type { Template } from './template-table.js';
 import { areNeighbours, isDated, isPlain, maskNumbers, namesSamePage } from './url-shape.js';
@@ -59,8 +60,19 @@ export class TemplateTests {
     if (template.source === 'stored') budget.reward([template.account]);
   }
 
+  /** A server that has only files refuses an invented name, and keeps no file for each combination of three filters. */
+  async testFiles(sample: UrlId): Promise<void> {
+    const { graph, templates, experiments, classifier, noise } = this.#site;
+    const key = graph.key(sample);
+    const record = (await experiments.follow(templates.patterns.invent(key, 0)))?.record;
+    const isMadeUp = record?.kind === 'page' && !classifier.missingPages.some((one) => isLike(one, record, noise));
+    if (!isMadeUp && classifier.parentCount(key) < 3) return;
+    classifier.files.areTrusted = false;
+    classifier.unsettleAll();
+  }
+
   #isNewlyLarge({ pages, source }: Template): boolean {
-    return pages === SUSPICIOUS_SIZE && !source;
+    return pages >= SUSPICIOUS_SIZE && !source;
   }
 
   /** A page with its original's title that differs in details may differ only by a counter or a banner. */

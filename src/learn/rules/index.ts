@@ -11,6 +11,9 @@ import { prose } from './prose.js';
 import type { RoleRule } from './rule.js';
 import { view } from './view.js';
 
+/** All that can keep a file out. A file that neither decides is content. */
+export const FILE_RULES: readonly RoleRule[] = [print, copy];
+
 /** The first rule with an answer decides. A page that none decides is thin. */
 export const ROLE_RULES: readonly RoleRule[] = [
   form,
