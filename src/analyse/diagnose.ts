@@ -33,7 +33,8 @@ function byEvidence(verdict: Verdict, what: string, remedy: string): (site: Diag
 
 function noindex(site: DiagnosisContext): Cause {
   const { crawled, graph } = site.analysis;
-  const ids = site.pagesWith('noindex');
+  // A wiki means its old revisions and other tools to stay out.
+  const ids = site.pagesWith('noindex').filter((id) => site.little || !crawled.walk.learner.classifier.isDisowned(id));
   if (!site.matters(ids)) return undefined;
   const byHeaderAlone = ids.filter((id) => !graph.hasFlag(id, FLAG.metaNoindex));
   if (byHeaderAlone.length >= ids.length / 2) {

@@ -3,6 +3,7 @@ import type { UrlKey } from '../url/key.js';
 import { nameAndValue, parametersOf } from '../url/parameters.js';
 import type { Account } from './budget.js';
 import type { Knowledge } from './knowledge.js';
+import { MENU_SHARE } from './roles.js';
 import {
   areNeighbours,
   extendsUrl,
@@ -14,8 +15,6 @@ import {
   turnsPage,
 } from './url-shape.js';
 
-/** A URL that this share of the real pages link to is always fetched. */
-export const MENU_SHARE = 1 / 8;
 /** A template that a real page links to gets this many tries, whatever its script and parameters have brought. */
 const FIRST_TRIES = 2;
 /** After this many new pages in a row, a template with a hash is where the site keeps its items. */

@@ -3,7 +3,7 @@ import { type FetchRecord, NONE, type UrlId } from '../store/fetch-record.js';
 import type { LinkGraph } from '../store/link-graph.js';
 import type { UrlKey } from '../url/key.js';
 import { nameAndValue, parametersOf } from '../url/parameters.js';
-import { FREE, MENU_SHARE, termsFor } from './admission.js';
+import { FREE, termsFor } from './admission.js';
 import { type Account, Budget, COST } from './budget.js';
 import { Classifier } from './classifier.js';
 import { costOf } from './cost.js';
@@ -13,6 +13,7 @@ import { Noise } from './noise.js';
 import { probeSite } from './not-found-probes.js';
 import { review } from './review.js';
 import { Revisits } from './revisits.js';
+import { MENU_SHARE } from './roles.js';
 import { type Template, TemplateTable } from './template-table.js';
 import { SUSPICIOUS_SIZE, TemplateTests } from './template-tests.js';
 import type { Tokens } from './tokens.js';
@@ -80,9 +81,10 @@ export class Learner implements Knowledge {
     if (holder) return holder.credit > 0 ? undefined : holder;
     const template = this.templates.current(id)?.account;
     if (template?.isProven) return undefined;
-    const barren = this.#barren.get(id);
-    const isLead = this.#leads.has(id) && this.graph.key(id).includes('?');
-    const accounts = barren ? [...barren, template] : isLead ? [this.templates.of(id).account] : [];
+    // A way on to real pages stays listed, unless it is a query.
+    const accounts = this.#leads.has(id)
+      ? [this.graph.key(id).includes('?') ? this.templates.of(id).account : undefined]
+      : [...(this.#barren.get(id) ?? []), template];
     return accounts.find((account) => account?.credit === 0);
   }
 

@@ -29,6 +29,8 @@ export const ROLES = [
 export type Role = (typeof ROLES)[number];
 
 const MENU_LINKS = 3;
+/** A URL that this share of the real pages link to is in some menu. */
+export const MENU_SHARE = 1 / 8;
 
 /** The role of each page so far, and what follows from those for the links between them. */
 export class Roles {

@@ -4,7 +4,7 @@ import { Integers } from '../store/integers.js';
 
 /** A title that this many pages with prose of their own share says nothing about any of them. */
 const SITE_WIDE_PAGES = 3;
-const MANY = -1;
+const MANY = 0.5;
 
 /** The hashes of a page's title, or 0. */
 export function titleOf(blocks: Blocks): { text: number; wording: number } {
@@ -17,7 +17,7 @@ export class Titles {
   readonly texts = new Integers();
   readonly wordings = new Integers();
   readonly #repeats = new Map<number, number>();
-  /** For each addition to a title, the page whose title it was added to, or MANY. */
+  /** For each addition to a title, the wording of the title that it was added to, or MANY. */
   readonly #additions = new Map<number, number>();
 
   set(id: UrlId, blocks: Blocks): void {
@@ -43,8 +43,9 @@ export class Titles {
   addition(page: UrlId, original: UrlId): 'nothing' | 'label' | 'words' {
     const addition = (this.wordings.at(page) - this.wordings.at(original)) | 0;
     if (addition === 0) return this.areSame(page, original) ? 'nothing' : 'label';
-    const earlier = this.#additions.get(addition) ?? original;
-    this.#additions.set(addition, earlier === original ? original : MANY);
-    return earlier === original ? 'words' : 'label';
+    const base = this.wordings.at(original);
+    const isAlone = (this.#additions.get(addition) ?? base) === base;
+    this.#additions.set(addition, isAlone ? base : MANY);
+    return isAlone ? 'words' : 'label';
   }
 }

@@ -16,7 +16,18 @@ function month(year, number, link, { names = ENGLISH, more = [] } = {}) {
   return page(`${names[number - 1]} ${year}`, ['/', ...beside, ...more]);
 }
 
+const dated = (body) => ({ body, headers: { 'last-modified': 'Mon, 01 Jan 2024 00:00:00 GMT' } });
+
 describe('endless spaces are cut', () => {
+  test('pages that are made up, though they have a date as files do', async () => {
+    const site = await serve(({ url }) => {
+      const links = range(3).map((index) => `/find/${prose(url + index, 1)}`);
+      return url === '/' || url.startsWith('/find/') ? dated(page(`Results for ${url}`, links)) : undefined;
+    });
+    expect((await walk(site.origin)).listed.length).toBeLessThan(10);
+    expect(site.requests.length).toBeLessThan(1500);
+  });
+
   test.for([
     ['a query', (y, m) => `/cal?m=${m}&y=${y}`, /m=(?<m>\d\d?)&y=(?<y>\d{4})$/, ENGLISH],
     ['a path', (y, m) => `/events/${y}/${two(m)}/`, /\/(?<y>\d{4})\/(?<m>\d\d)\/$/, ENGLISH],
@@ -229,6 +240,36 @@ describe('endless spaces are cut', () => {
 });
 
 describe('real pages stay', () => {
+  test('files that only quote other files, or share their name', async () => {
+    const names = range(40).map(word);
+    const site = await serve(({ url }) => {
+      const [, folder, name] = /^\/(api|api\/uses|old)\/(w\w+)\.html$/.exec(url) ?? [];
+      if (url === '/')
+        return dated(
+          page(
+            'Home',
+            names.flatMap((one) => [`/api/${one}.html`, `/old/${one}.html`]),
+          ),
+        );
+      if (!names.includes(name)) return undefined;
+      const text = `<p>${prose(name, 60)}</p>`;
+      const parts = { api: [text, `uses/${name}.html`], old: [text, '<p>Deprecated</p>'], 'api/uses': [] };
+      return dated(page(name, parts[folder]));
+    });
+    expect((await walk(site.origin)).listed).toHaveLength(121);
+  });
+
+  test('a plain page whose text a commit showed first', async () => {
+    const text = prose('file', 60);
+    const site = await serve({
+      '/': page('Home', ['/repo/commit?h=stable', '/repo/tree']),
+      '/repo/commit?h=stable': page('Add a file', [`<pre>+ ${text}</pre>`]),
+      '/repo/tree': page('Files', ['/repo/tree/notes.txt']),
+      '/repo/tree/notes.txt': page('notes.txt', [`<pre>${text}</pre>`]),
+    });
+    expect((await walk(site.origin)).listed).toContain('/repo/tree/notes.txt');
+  });
+
   test('a pager that shows its last page for any number', async () => {
     const site = await serve((request) => {
       const number = Math.min(Number(query(request).page ?? 1), 250);

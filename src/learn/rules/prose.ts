@@ -1,6 +1,6 @@
 import { NONE } from '../../store/fetch-record.js';
-import { namesSamePage, turnsPage } from '../url-shape.js';
-import type { RoleRule } from './rule.js';
+import { hashCount, namesSamePage, turnsPage } from '../url-shape.js';
+import type { Page, RoleRule, SiteEvidence } from './rule.js';
 
 /** A page that repeats this much of the page whose title and name it has is that page with something added. */
 const REPEATED_WORDS = 20;
@@ -8,10 +8,18 @@ const REPEATED_WORDS = 20;
 /** A template shows views when this share of its pages do, of at least so many. */
 const VIEWS = { share: 0.75, pages: 8 };
 
+/** A commit or a search may have shown a page's text first, but the page has the name and the plain URL. */
+function isQuoted({ key, lender, borrowed, titleOwner, isVouchedFor }: Page, { graph }: SiteEvidence): boolean {
+  if (borrowed < REPEATED_WORDS || titleOwner !== NONE || !isVouchedFor) return false;
+  const isBare = (url: string): boolean => !url.includes('?') && hashCount(url) === 0;
+  return isBare(key) && !isBare(graph.key(lender)) && !namesSamePage(key, graph.key(lender));
+}
+
 /** A page with sentences or a picture of its own is a real page. */
 export const prose: RoleRule = (page, site) => {
   const { graph, titles } = site;
   const { id, key, lender, borrowed } = page;
+  if (isQuoted(page, site)) return 'content';
   if (page.prose * 2 <= page.edits) return undefined;
   // The first diff of a page shows old words that no other page has shown yet.
   const { views, pages } = site.templates.current(id) ?? site.templates.of(id);

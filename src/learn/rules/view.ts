@@ -1,5 +1,6 @@
 import { NONE, type UrlId } from '../../store/fetch-record.js';
 import { parametersOf } from '../../url/parameters.js';
+import { MENU_SHARE } from '../roles.js';
 import {
   addsHash,
   areNeighbours,
@@ -57,6 +58,8 @@ function mayBeView({ id, key, borrowed, details }: Page, original: UrlId, site: 
     (stemOf(key) === stemOf(other) || (isSameTitle && isNamed && borrowed >= BORROWED_WORDS))
   )
     return true;
+  // A person put it in the menu, and it takes no text from the other page.
+  if (isPlain(key) && borrowed === 0 && site.roles.isInMenu(id, MENU_SHARE)) return false;
   if (extra === 0 && site.templates.areSame(id, original)) return false;
   // A title that every page has cannot outweigh a few words of the page's own.
   const isTold = isSameTitle && (details === 0 || (original !== site.home && !site.titles.isSiteWide(id)));
