@@ -3,6 +3,7 @@ import type { UrlKey } from '../url/key.js';
 import { nameAndValue, parametersOf } from '../url/parameters.js';
 import type { Account } from './budget.js';
 import type { Knowledge } from './knowledge.js';
+import { MENU_SHARE } from './roles.js';
 import {
   areNeighbours,
   extendsUrl,
@@ -14,8 +15,6 @@ import {
   turnsPage,
 } from './url-shape.js';
 
-/** A URL that this share of the real pages link to is always fetched. */
-export const MENU_SHARE = 1 / 8;
 /** A template that a real page links to gets this many tries, whatever its script and parameters have brought. */
 const FIRST_TRIES = 2;
 /** After this many new pages in a row, a template with a hash is where the site keeps its items. */
@@ -37,6 +36,12 @@ export interface Terms {
 
 export const FREE: Terms = { accounts: [], delay: DELAY.none, isTrial: false };
 
+function partCount(key: string): number {
+  let count = 0;
+  for (let index = 0; index < key.length; index++) if ('/,+_'.includes(key[index] as string)) count++;
+  return count;
+}
+
 const namesOf = (key: string): string[] => parametersOf(key).map((parameter) => nameAndValue(parameter)[0]);
 
 export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
@@ -45,10 +50,10 @@ export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
   const [key, from] = [graph.key(id), graph.key(referrer)];
   const { account, source } = site.templates.of(id);
   const isVouchedFor = roles.vouches(referrer);
-  // What a dated file links to by path is a file too, and a person named a plain URL.
-  const isFile = isVouchedFor && !key.includes('?') && graph.modified(referrer) > 0;
+  // What a file links to by path is a file too, and a person named a plain URL.
+  const isFile = isVouchedFor && !key.includes('?') && classifier.files.has(referrer);
   const isNamed = isVouchedFor && isPlain(key) && !namesSamePage(key, from);
-  if (!isFile && extendsUrl(key, from)) classifier.addExtension(key);
+  if ((!isFile || partCount(key) > partCount(from)) && extendsUrl(key, from)) classifier.addExtension(key);
   if (source !== 'generated' && (isFile || isNamed || roles.isInMenu(id, MENU_SHARE))) return FREE;
 
   let lastReal = referrer;
