@@ -99,7 +99,7 @@ function sharedAccounts(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowl
   if (hasQuery || hashCount(key) > 0) accounts.push(budget.account(`in ${section}`, sectionPattern(key)));
   if (lastReal !== referrer && (hasQuery || areNeighbours(key, graph.key(referrer)))) {
     const origin = lastReal === NONE ? '/' : templates.of(lastReal).account.pattern;
-    accounts.push(budget.account(`behind ${origin}`, sectionPattern(key)));
+    accounts.push(budget.account(`behind ${origin} in ${section}`, sectionPattern(key)));
   }
   return accounts;
 }

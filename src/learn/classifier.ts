@@ -149,7 +149,9 @@ export class Classifier implements SiteEvidence {
       id,
       role === 'pagination' ? roles.vouches(referrer) : role === 'content' && this.#standsAlone(page),
     );
-    this.unsettled.set(id, Number(page.prose === 0 || page.edits > 0 || role !== 'content'));
+    // Prose beside another page's title and text may turn out to be a translated footer.
+    const isSure = page.prose > 0 && page.edits === 0 && (page.titleOwner === NONE || !page.sharesText);
+    this.unsettled.set(id, Number(!isSure || role !== 'content'));
     if (role === 'view' && page.prose > 0) this.#hoarders.add(id);
     const isRepeat = role === 'copy' || role === 'view' || role === 'combination';
     const counts = (owner: UrlId, isProse: boolean): boolean =>

@@ -5,6 +5,8 @@ import { maskNumbers } from './url-shape.js';
 
 /** A word belongs to a template once this many URLs have it there, and this share of their like, or else this many. */
 const LITERAL = { urls: 4, share: 1 / 16, anyway: 24 };
+/** A file name may start with its kind, as `topic_old-roses.html` does. */
+const KIND_PREFIX = /^[a-z]+[_,](?=.)/;
 const COUNTER_BITS = 22;
 /** A value that is another URL, such as the way back after a login, says nothing about the kind of page. */
 const PATH_VALUE = /^(?:%2F|\/|https?(?::|%3A))/i;
@@ -53,7 +55,8 @@ export class Templates {
       if (hasQuery && index < segments) return before + value;
       if (/^[^*]*#/.test(pattern) || /^\d+$/.test(value)) return before + farOff(value, variant);
       const isName = hasQuery ? pattern.includes('*') : index === last && (pattern.includes('*') || !hasNumber);
-      return before + (isName ? value.replace(/^[^.]*/, nonsense(variant)) : value);
+      const kind = KIND_PREFIX.exec(pattern)?.[0] ?? '';
+      return before + (isName ? value.replace(/^[^.]*/, kind + nonsense(variant)) : value);
     });
     return asKey(invented.join(''));
   }
@@ -70,9 +73,15 @@ export class Templates {
       }
       const masked = /\d/.test(value) ? maskNumbers(value) : value;
       const place = mix(shape, hashOf(template));
-      const [all, alike] = [this.#count(place, step), this.#count(mix(place, hashOf(masked)), step)];
-      const isCommon = alike >= LITERAL.anyway || (alike >= LITERAL.urls && alike >= all * LITERAL.share);
-      template += before + (isCommon || !/[a-z%]/i.test(masked) ? masked : masked.replace(/[^#,]+/g, '*'));
+      const all = this.#count(place, step);
+      const isCommon = (word: string): boolean => {
+        const alike = this.#count(mix(place, hashOf(word)), step);
+        return alike >= LITERAL.anyway || (alike >= LITERAL.urls && alike >= all * LITERAL.share);
+      };
+      const kind = before === '/' ? KIND_PREFIX.exec(masked)?.[0] : undefined;
+      const kept = kind && isCommon(kind) ? kind : '';
+      const isLiteral = isCommon(masked) || !/[a-z%]/i.test(masked);
+      template += before + (isLiteral ? masked : kept + masked.slice(kept.length).replace(/[^#,]+/g, '*'));
     }
     return template;
   }

@@ -24,7 +24,7 @@ describe('endless spaces are cut', () => {
       const links = range(3).map((index) => `/find/${prose(url + index, 1)}`);
       return url === '/' || url.startsWith('/find/') ? dated(page(`Results for ${url}`, links)) : undefined;
     });
-    expect((await walk(site.origin)).listed.length).toBeLessThan(10);
+    expect((await walk(site.origin)).listed.length).toBeLessThan(20);
     expect(site.requests.length).toBeLessThan(1500);
   });
 

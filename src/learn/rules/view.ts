@@ -42,7 +42,9 @@ function originalOf(
     (one) => namesSamePage(key, graph.key(one)) && complexity(one) < complexityOf(key),
   );
   const plainest = named.includes(titleOwner) ? titleOwner : named.sort((a, b) => complexity(a) - complexity(b))[0];
-  const original = plainest ?? sources.at(borrowed >= BORROWED_WORDS ? -1 : 0);
+  // A print view may take most from a thread's second page, and is still a view of the thread.
+  const isLent = borrowed >= BORROWED_WORDS && (titleOwner === NONE || !titles.areSame(titleOwner, lender));
+  const original = plainest ?? sources.at(isLent ? -1 : 0);
   return original === id ? undefined : original;
 }
 
