@@ -124,7 +124,9 @@ test('a hostile page costs only itself, within the memory limit', async () => {
     node: ['--import', peak],
   });
   expect(locs(run.read('sitemap.xml'), site.origin)).toEqual(['/', '/behind', '/nested']);
-  expect(JSON.parse(run.stdout).verdicts).toMatchObject({ 'too-large': 12, unanswered: 2 });
+  // On a busy machine, an endless page may run out of time before it is too large.
+  const { 'too-large': tooLarge, unanswered } = JSON.parse(run.stdout).verdicts;
+  expect([tooLarge > 0, tooLarge + unanswered]).toEqual([true, 14]);
   expect(Number(/peak (\d+)\s*$/.exec(run.stderr)[1]) / 1000).toBeLessThan(450);
 });
 

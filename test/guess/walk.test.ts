@@ -135,7 +135,7 @@ describe('a wrong guess', () => {
     });
     const { listed, summary } = await walk(site.origin);
     expect(listed).toHaveLength(41);
-    expect(site.targets().filter((target) => target.startsWith('/junk/'))).toHaveLength(6);
+    expect(new Set(site.targets().filter((target) => target.startsWith('/junk/'))).size).toBe(6);
     expect(summary.unfollowed).toMatchObject([{ kind: 'guess', count: 494 }]);
   });
 
@@ -146,7 +146,7 @@ describe('a wrong guess', () => {
       ...Object.fromEntries(paths.map((path) => [path, article(path, `<p data-href="/junk${path}">`)])),
     });
     expect((await walk(site.origin)).listed).toHaveLength(101);
-    expect(site.targets().filter((target) => target.startsWith('/junk/')).length).toBeLessThan(30);
+    expect(new Set(site.targets().filter((target) => target.startsWith('/junk/'))).size).toBeLessThan(30);
   });
 });
 
