@@ -3,7 +3,7 @@ import { Fetcher } from '../crawl/fetcher.js';
 import { LiveNetwork } from '../crawl/network.js';
 import { RecordBuilder } from '../crawl/record-builder.js';
 import { type Network, RecordSource } from '../crawl/record-source.js';
-import { openGate, respell } from '../crawl/second-tries.js';
+import { openGate, reopenGates, respell } from '../crawl/second-tries.js';
 import { Walk } from '../crawl/walk.js';
 import { Tokens } from '../learn/tokens.js';
 import type { Settings } from '../options/settings.js';
@@ -83,6 +83,7 @@ export async function runCrawl(
   };
   const ticker = setInterval(report, PROGRESS_EVERY_MS);
   try {
+    await reopenGates(run, fetcher);
     for (let secondTries = 0, spoiltWalks = 0; ; ) {
       const { incidents } = health;
       const crawled = await walkRun(store, run, {
@@ -101,11 +102,12 @@ export async function runCrawl(
       if (scheduler.stopped) run.stopped = { by: 'server', reason: scheduler.stopped };
       const mayTryAgain = !run.stopped && secondTries++ < MAX_SECOND_TRIES;
       const changed = mayTryAgain
-        ? [...respell(crawled.graph, fetcher), ...(await openGate(crawled.graph, fetcher))]
+        ? [...respell(crawled.graph, fetcher), ...(await openGate(crawled.graph, fetcher, run))]
         : [];
       report();
       if (changed.length === 0) return crawled;
       store.forget(changed);
+      store.saveRun(run);
       health.reset();
     }
   } finally {

@@ -4,6 +4,8 @@ import { isDenial, isTemporary } from '../http/message.js';
 import { FLAG } from '../parse/facts.js';
 import { NONE, type UrlId } from '../store/fetch-record.js';
 import type { LinkGraph } from '../store/link-graph.js';
+import type { Run } from '../store/run.js';
+import type { UrlKey } from '../url/key.js';
 import { pathOf } from '../url/parameters.js';
 import type { Fetcher } from './fetcher.js';
 import { markupOf } from './parser-input.js';
@@ -39,11 +41,22 @@ async function opens(graph: LinkGraph, fetcher: Fetcher, id: UrlId, cookies: Coo
   return response?.status === 200 && !redirectOf({ url: new URL('http://site.invalid'), response, markup });
 }
 
+async function cookiesFrom(key: UrlKey, fetcher: Fetcher): Promise<Cookies> {
+  const cookies = new Cookies(fetcher.gateCookies);
+  await fetcher.fetch(key, { cookies });
+  return cookies;
+}
+
+/** Without its cookies, a resumed run would take the gate for interference. */
+export async function reopenGates({ gateways = [] }: Run, fetcher: Fetcher): Promise<void> {
+  for (const key of gateways) fetcher.gateCookies = await cookiesFrom(key, fetcher);
+}
+
 /**
  * Looks for a cookie that lets a visitor into URLs that turn a new one away. If there is one, the fetcher will send
  * it, and those URLs are returned.
  */
-export async function openGate(graph: LinkGraph, fetcher: Fetcher): Promise<UrlId[]> {
+export async function openGate(graph: LinkGraph, fetcher: Fetcher, run: Run): Promise<UrlId[]> {
   const closed = [...graph.where((id) => turnsAway(graph, id))];
   const setters = closed.length > 0 ? [...graph.where((id) => graph.hasFlag(id, FLAG.setsCookie))] : [];
   const pathAt = (id: UrlId): string => (id === NONE ? '' : pathOf(graph.key(id)));
@@ -53,19 +66,18 @@ export async function openGate(graph: LinkGraph, fetcher: Fetcher): Promise<UrlI
       pathAt,
     );
   // A gate's own pages come first: those that a closed URL leads to.
-  const gateways = new Set(closed.map((id) => graph.target(id)));
-  const gatewaysFirst = (ids: UrlId[]): UrlId[] =>
-    ids.sort((a, b) => Number(gateways.has(b)) - Number(gateways.has(a)));
+  const targets = new Set(closed.map((id) => graph.target(id)));
+  const gatewaysFirst = (ids: UrlId[]): UrlId[] => ids.sort((a, b) => Number(targets.has(b)) - Number(targets.has(a)));
   const samples = firstOfEach(closed, (id) => pathAt(graph.target(id))).slice(0, MAX_GATES);
   for (const setter of [
     ...gatewaysFirst(ofKind('redirect')).slice(0, MAX_SETTERS.redirects),
     ...gatewaysFirst(ofKind('page')).slice(0, MAX_SETTERS.pages),
   ]) {
-    const cookies = new Cookies(fetcher.gateCookies);
-    await fetcher.fetch(graph.key(setter), { cookies });
+    const cookies = await cookiesFrom(graph.key(setter), fetcher);
     for (const id of samples) {
       if (!(await opens(graph, fetcher, id, new Cookies(cookies)))) continue;
       fetcher.gateCookies = cookies;
+      run.gateways = [...(run.gateways ?? []), graph.key(setter)];
       return closed;
     }
   }

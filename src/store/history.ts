@@ -69,6 +69,7 @@ export function beginRun(db: Database, next: Run, needsFull: boolean): number {
   next.hasBaseline = last.hasBaseline || last.stage === 'finished';
   if ((last.stage === 'open' || last.stage === 'crawled') && readsAlike && (last.full || !needsFull)) {
     next.full = last.full;
+    next.gateways = last.gateways;
     next.hasCredentials = last.hasCredentials;
     db.run(ASK_AGAIN, [Math.floor(Date.now() / 1000) - MAX_ANSWER_AGE_SECONDS]);
     return db.row<[number]>('SELECT count(*) FROM visits')?.[0] ?? 0;

@@ -34,6 +34,8 @@ export interface Run {
   scope: ScopeSettings;
   /** The places on pages whose text changes with every request. See `differenceOf`. */
   counters: number[];
+  /** The URLs whose cookies opened a gate. The cookies themselves are not stored, so a resumed run asks for them again. */
+  gateways?: UrlKey[];
   stopped?: Stop;
   /** Whether there is an earlier run to compare with. */
   hasBaseline: boolean;

@@ -39,6 +39,10 @@ test.for([
   expect(site().ofText(url)).toBe(key);
 });
 
+test.for(['bücher.example', 'b%C3%BCcher.example', 'xn--bcher-kva.example'])('%s is one host', (host) => {
+  expect(site({ origin: 'https://xn--bcher-kva.example' }).ofText(`https://${host}/a`)).toBe('/a');
+});
+
 test('the user may drop and keep parameters', () => {
   const siteUrls = site({ parameters: { drop: ['ref', 'filter_*'], keep: ['order'] } });
   expect(siteUrls.ofText('/a?REF=1&filter_size[]=m&order=desc&referrer=2')).toBe('/a?order=desc&referrer=2');
