@@ -50,6 +50,19 @@ test('private addresses are told from public ones', () => {
 });
 
 describe('TLS', () => {
+  test('that ends at a proxy keeps its pages, though redirects and canonicals say http', async () => {
+    const site = await serve(
+      ({ url, headers: { host } }) =>
+        ({
+          '/': page('Home', ['/docs']),
+          '/docs': redirect(`http://${host}/docs/`),
+          '/docs/': page('Docs', [], `<link rel="canonical" href="http://${host}/docs/">`),
+        })[url],
+      { tls },
+    );
+    expect((await walk(site.origin, { insecure: true })).listed).toEqual(['/', '/docs/']);
+  });
+
   test('1.0 is refused with a remedy that works', async () => {
     const old = { ...tls, minVersion: 'TLSv1', maxVersion: 'TLSv1', ciphers: 'DEFAULT@SECLEVEL=0' };
     const secure = await serve(PAGES, { tls: old });
