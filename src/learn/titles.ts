@@ -17,7 +17,7 @@ export class Titles {
   readonly texts = new Integers();
   readonly wordings = new Integers();
   readonly #repeats = new Map<number, number>();
-  /** For each addition to a title, the wording of the title that it was added to, or MANY. */
+  /** For each addition to a title, the title that it was added to, or MANY. */
   readonly #additions = new Map<number, number>();
 
   set(id: UrlId, blocks: Blocks): void {
@@ -43,7 +43,7 @@ export class Titles {
   addition(page: UrlId, original: UrlId): 'nothing' | 'label' | 'words' {
     const addition = (this.wordings.at(page) - this.wordings.at(original)) | 0;
     if (addition === 0) return this.areSame(page, original) ? 'nothing' : 'label';
-    const base = this.wordings.at(original);
+    const base = this.texts.at(original);
     const isAlone = (this.#additions.get(addition) ?? base) === base;
     this.#additions.set(addition, isAlone ? base : MANY);
     return isAlone ? 'words' : 'label';

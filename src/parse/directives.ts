@@ -79,7 +79,7 @@ export interface PageRefresh {
 
 /** The first valid refresh wins, so those after it are left out. */
 export function refreshesOf(headers: readonly string[], markup: Markup | undefined): PageRefresh[] {
-  const isNotice = markup !== undefined && markup.text.length < NOTICE.textLength && markup.images.length <= 1;
+  const isNotice = markup !== undefined && markup.text.length < NOTICE.textLength && markup.images.length === 0;
   const refreshes: PageRefresh[] = [];
   for (const [index, { content, inNoscript }] of [
     ...headers.map((line) => ({ content: line, inNoscript: false })),

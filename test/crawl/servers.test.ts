@@ -225,6 +225,17 @@ describe('soft 404s', () => {
   });
 });
 
+test('a slide show that moves on by itself is pages, and no redirect loop', async () => {
+  const slide = (number) =>
+    page(
+      'Show',
+      [`<img src="/slide${number}.jpg">`],
+      `<meta http-equiv="refresh" content="4;url=/${(number % 3) + 1}">`,
+    );
+  const site = await serve({ '/': page('Home', ['/1']), '/1': slide(1), '/2': slide(2), '/3': slide(3) });
+  expect((await walk(site.origin)).listed).toEqual(['/', '/1', '/2', '/3']);
+});
+
 test('the start page’s refresh is read against its base', async () => {
   const site = await serve({
     '/': '<base href="/en/"><meta http-equiv="refresh" content="0;url=home">',
