@@ -75,6 +75,7 @@ export function beginRun(db: Database, next: Run, needsFull: boolean): number {
   const isUnfinished = (last.stage === 'open' || last.stage === 'crawled') && !next.folder;
   if (isUnfinished && readsAlike && (last.full || !needsFull)) {
     next.full = last.full;
+    next.gateways = last.gateways;
     next.hasCredentials = last.hasCredentials;
     db.run(ASK_AGAIN, [Math.floor(Date.now() / 1000) - MAX_ANSWER_AGE_SECONDS]);
     return db.row<[number]>('SELECT count(*) FROM visits')?.[0] ?? 0;

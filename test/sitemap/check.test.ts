@@ -147,6 +147,15 @@ test('a text sitemap is held to the same rules', async () => {
   expect(summary(await checkText(''))).toEqual(['error missing 1']);
 });
 
+test('a feed is a sitemap of its items’ links', async () => {
+  const rss = (...links) =>
+    `<rss><channel><link>/</link>${links.map((link) => `\n<item><link>${link}</link></item>`).join('')}</channel></rss>`;
+  expect(summary(await checkText(rss(`${SITE}/a`, '/b')))).toEqual(['error url 3']);
+  expect(summary(await checkText(rss()))).toEqual(['error missing 1']);
+  const atom = `<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="${SITE}/a"/></entry></feed>`;
+  expect(await checkText(atom)).toMatchObject({ urls: 1, problems: [] });
+});
+
 test('other encodings are named', async () => {
   expect(summary(await checkText(Buffer.from(GOOD.replace('</url>', '<!--é--></url>'), 'latin1')))).toEqual([
     'error encoding 8',

@@ -47,9 +47,10 @@ interface SitemapFile {
 
 /** A Set holds at most 2^24 values, so the URLs seen are forgotten whenever there are this many. */
 const MAX_REMEMBERED_URLS = 5_000_000;
+const NO_URLS = error('missing', 'The file lists no URLs; add at least one');
 const NOT_UTF8 = 'The text is not UTF-8; save the file in that encoding';
 
-/** Validates a sitemap (XML or text, gzipped or not), or an index and its sitemaps. It throws only if `source` cannot be read. */
+/** Validates a sitemap (XML, a feed or text, gzipped or not), or an index and its sitemaps. It throws only if `source` cannot be read. */
 export async function checkSitemap(source: string, options: CheckOptions = {}): Promise<CheckResult> {
   return new SitemapChecker(options).run(source);
 }
@@ -153,6 +154,7 @@ class SitemapChecker {
       this.#addEntry(url, line, file);
     });
     for await (const _ of readXml(text, validator)) if (validator.hasWrongRoot) break;
+    if (validator.isFeed && file.entries === 0) file.report(NO_URLS, 1);
   }
 
   async #readText(text: AsyncIterable<string>, file: SitemapFile): Promise<void> {
@@ -167,7 +169,7 @@ class SitemapChecker {
         this.#addEntry(url, line, file);
       }
     }
-    if (file.entries === 0) file.report(error('missing', 'The file lists no URLs; add at least one'), 1);
+    if (file.entries === 0) file.report(NO_URLS, 1);
   }
 
   #addEntry(written: string, line: number, file: SitemapFile): void {

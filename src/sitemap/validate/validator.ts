@@ -1,10 +1,11 @@
 import { grouped } from '../../words.js';
 import { EXTENSION_NAMESPACES, quoted, SITEMAP_NAMESPACE } from '../protocol.js';
+import { FeedLinks, isFeed } from '../read/feed-entries.js';
 import { rootProblem } from '../read/xml-entries.js';
 import { restoreAmpersands, type Tag, type XmlFault, type XmlListener } from '../read/xml-reader.js';
 import { error, type Report, type Violation, warning } from './problems.js';
 import { type ElementRule, EXTENSIONS, INDEX, URLSET } from './schema.js';
-import { trimmed } from './values.js';
+import { locUrl, trimmed } from './values.js';
 
 interface OpenElement {
   tag: Tag;
@@ -36,6 +37,8 @@ export class Validator implements XmlListener {
   /** True when the root element is not a sitemap's. Nothing further is reported then. */
   hasWrongRoot = false;
   readonly #report: Report;
+  /** Set for an RSS or Atom feed, of which only the items' links are checked. */
+  #feed: FeedLinks | undefined;
   readonly #onLocation: (url: string, line: number) => void;
   readonly #stack: OpenElement[] = [];
   readonly #unknownNamespaces = new Set<string>();
@@ -49,15 +52,22 @@ export class Validator implements XmlListener {
     this.#onLocation = onLocation;
   }
 
+  get isFeed(): boolean {
+    return this.#feed !== undefined;
+  }
+
   open(tag: Tag, line: number): void {
     const parent = this.#stack.at(-1);
+    if (!parent && isFeed(tag)) this.#feed = new FeedLinks((url) => this.#addFeedLink(url));
     const rule = parent ? parent.rule && this.#childRule(parent, parent.rule, tag, line) : this.#rootRule(tag, line);
     if (rule) this.#checkAttributes(rule, tag, line);
     if (rule) this.#countInFile(rule, tag, line);
     this.#stack.push({ tag, line, rule, text: '', place: -1, latest: '', seen: 0, counts: undefined });
+    this.#feed?.open(tag);
   }
 
   text(text: string, line: number, isCdata: boolean): void {
+    this.#feed?.text(text);
     const element = this.#stack.at(-1);
     if (!element?.rule) return;
     if (element.rule.value) element.text += text;
@@ -68,6 +78,7 @@ export class Validator implements XmlListener {
   }
 
   close(): void {
+    this.#feed?.close();
     const element = this.#stack.pop();
     if (!element?.rule) return;
     const { tag, rule, text, line } = element;
@@ -84,6 +95,13 @@ export class Validator implements XmlListener {
 
   fault({ code, message, line }: XmlFault): void {
     if (!this.hasWrongRoot) this.#report(error(code, message), line);
+  }
+
+  #addFeedLink(url: string): void {
+    const { line } = this.#stack.at(-1) as OpenElement;
+    const violation = locUrl(url, 'The link');
+    if (violation) this.#report(violation, line);
+    this.#onLocation(url, line);
   }
 
   #finishEntry(): void {
@@ -103,6 +121,7 @@ export class Validator implements XmlListener {
   }
 
   #rootRule(tag: Tag, line: number): ElementRule | undefined {
+    if (this.#feed) return undefined;
     const problem = rootProblem(tag);
     if (problem) {
       this.hasWrongRoot = true;
