@@ -36,11 +36,7 @@ export interface Terms {
 
 export const FREE: Terms = { accounts: [], delay: DELAY.none, isTrial: false };
 
-function partCount(key: string): number {
-  let count = 0;
-  for (let index = 0; index < key.length; index++) if ('/,+_'.includes(key[index] as string)) count++;
-  return count;
-}
+const partCount = (key: string): number => key.match(/[/,+_]/g)?.length ?? 0;
 
 const namesOf = (key: string): string[] => parametersOf(key).map((parameter) => nameAndValue(parameter)[0]);
 
@@ -48,13 +44,15 @@ export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
   const { graph, classifier } = site;
   const { roles } = classifier;
   const [key, from] = [graph.key(id), graph.key(referrer)];
-  const { account, source } = site.templates.of(id);
   const isVouchedFor = roles.vouches(referrer);
-  // What a file links to by path is a file too, and a person named a plain URL.
+  // What a file links to by path is a file too.
   const isFile = isVouchedFor && !key.includes('?') && classifier.files.has(referrer);
-  const isNamed = isVouchedFor && isPlain(key) && !namesSamePage(key, from);
   if ((!isFile || partCount(key) > partCount(from)) && extendsUrl(key, from)) classifier.addExtension(key);
-  if (source !== 'generated' && (isFile || isNamed || roles.isInMenu(id, MENU_SHARE))) return FREE;
+  if (isFile) return FREE;
+  const { account, source } = site.templates.of(id);
+  // A person named a plain URL, or put a URL in the menu.
+  const isChosen = (isVouchedFor && isPlain(key) && !namesSamePage(key, from)) || roles.isInMenu(id, MENU_SHARE);
+  if (isChosen && source !== 'generated') return FREE;
 
   let lastReal = referrer;
   while (!roles.vouches(lastReal)) lastReal = graph.referrer(lastReal);

@@ -19,7 +19,7 @@ const QUARTER_HOUR = 900;
 /** What a URL shares with its other spellings: the path without case, index file, extension or spare slashes. */
 export function stemOf(key: string): string {
   const path = pathOf(key).toLowerCase().replace(INDEX_FILE, '').replace(PAGE_EXTENSION, '');
-  return path.split('/').filter(Boolean).join('/');
+  return path.replace(/^\/+|\/+$|\/(?=\/)/g, '');
 }
 
 /** The names and numbers that a URL is made of. With `named`, a number in the query keeps its parameter's name. */
@@ -87,8 +87,12 @@ export function isDated(key: string): boolean {
   return DATE.test(own) || Number(UNIX_TIME.exec(own)?.[1]) % QUARTER_HOUR === 0;
 }
 
-export const maskNumbers = (text: string): string =>
-  text.replace(HASH, '#').replace(/(%[\dA-F]{2})|\d+/g, (_, escaped) => escaped ?? '#');
+export function maskNumbers(text: string): string {
+  const masked = text.replace(HASH, '#');
+  return masked.includes('%')
+    ? masked.replace(/(%[\dA-F]{2})|\d+/g, (_, escaped) => escaped ?? '#')
+    : masked.replace(/\d+/g, '#');
+}
 
 /** Lower is plainer. A query counts once more than its parameters, and a hash counts double. */
 export function complexityOf(key: string): number {

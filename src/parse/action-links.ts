@@ -5,8 +5,10 @@ import { detached, isOnSite, type UrlKey } from '../url/key.js';
 import { LINK } from './extract/link.js';
 import type { Markup, PlacedLink } from './html/markup.js';
 import type { PageLinks } from './links.js';
+import { mix } from './text/words.js';
 
 const MAX_REMEMBERED = 20_000;
+const [ZERO, NINE] = [48, 57];
 
 /** Most links stand on many pages of a site, so each answer is worked out once. */
 function remembered<Text extends string>(test: (text: Text) => boolean): (text: Text) => boolean {
@@ -22,10 +24,25 @@ function remembered<Text extends string>(test: (text: Text) => boolean): (text: 
   };
 }
 
+/** The hashes of hrefs that name a harmless file. A Map of strings would cost a tenth of a crawl. */
+const plainFiles = new Int32Array(1 << 16);
+
+/** Whether an href names a static file and has no word of an action. Files that differ only in digits are one case. */
+function isPlainFile(href: string): boolean {
+  let hash = 1;
+  for (let index = 0; index < href.length; index++) {
+    const code = href.charCodeAt(index);
+    hash = mix(hash, code >= ZERO && code <= NINE ? ZERO : code);
+  }
+  if (plainFiles[hash >>> 16] === hash) return true;
+  if (!STATIC_FILE.test(href) || mayBeAction(`/${href}` as UrlKey)) return false;
+  plainFiles[hash >>> 16] = hash;
+  return true;
+}
+
 /** Adds a page's links, with those that the action rule finds among them as action links. */
 export class ActionLinks {
   readonly #hasCredentials: boolean;
-  readonly #isPlainFile = remembered((href) => STATIC_FILE.test(href) && !mayBeAction(`/${href}` as UrlKey));
   readonly #isCommand = remembered((text) => verbOf(text) !== undefined);
   readonly #isDoubtful = remembered(
     (key: UrlKey) => actionEvidence(key, { hasCredentials: this.#hasCredentials, isRepeated: true }) !== undefined,
@@ -45,7 +62,7 @@ export class ActionLinks {
   }
 
   #raisesDoubt(markup: Markup, placed: PlacedLink, key: UrlKey): boolean {
-    if (this.#isPlainFile(placed.link.target) || !isOnSite(key)) return false;
+    if (isPlainFile(placed.link.target) || !isOnSite(key)) return false;
     return this.#isDoubtful(key) || (!STATIC_FILE.test(key) && this.#isCommand(markup.linkText(placed)));
   }
 

@@ -67,8 +67,10 @@ export interface Leads extends ScriptLeads {
 
 /** Undefined when there is nothing to store. */
 export function leadsText(leads: Leads): string | undefined {
-  const parts = Object.entries(leads).filter(([, part]) => part?.length);
-  return parts.length > 0 ? JSON.stringify(Object.fromEntries(parts)) : undefined;
+  const parts: Record<string, unknown> = {};
+  for (const name in leads) if (leads[name as keyof Leads]?.length) parts[name] = leads[name as keyof Leads];
+  const text = JSON.stringify(parts);
+  return text === '{}' ? undefined : text;
 }
 
 export const leadsOfFile = ({ guesses, invocations, files, functions, templates }: ScriptLeads): string | undefined =>

@@ -44,7 +44,12 @@ export class Tag {
   }
 
   get links(): Link[] {
-    this.#links ??= this.kind.extractors.flatMap((extractor) => extractor.extract(this) ?? []);
+    if (this.#links) return this.#links;
+    this.#links = [];
+    for (const extractor of this.kind.extractors) {
+      const link = extractor.extract(this);
+      if (link) this.#links.push(link);
+    }
     return this.#links;
   }
 }
