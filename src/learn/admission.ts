@@ -47,7 +47,7 @@ export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
   const isVouchedFor = roles.vouches(referrer);
   // What a file links to by path is a file too.
   const isFile = isVouchedFor && !key.includes('?') && classifier.files.has(referrer);
-  if ((!isFile || partCount(key) > partCount(from)) && extendsUrl(key, from)) classifier.addExtension(key);
+  if ((!isFile || partCount(key) > partCount(from)) && extendsUrl(key, from)) classifier.extensions.add(key);
   if (isFile) return FREE;
   const { account, source } = site.templates.of(id);
   // A person named a plain URL, or put a URL in the menu.
@@ -58,7 +58,7 @@ export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
   while (!roles.vouches(lastReal)) lastReal = graph.referrer(lastReal);
   const delay = delayOf(id, referrer, lastReal, site);
   // A calendar's days must not spend the credit that its months need, so they share only what they add to one.
-  if (isDated(key) && classifier.parentCount(key) < 2 && parametersOf(key).length <= MAX_CALENDAR_PARAMETERS)
+  if (isDated(key) && classifier.extensions.parentCount(key) < 2 && parametersOf(key).length <= MAX_CALENDAR_PARAMETERS)
     return { accounts: [account, ...(isDated(from) ? parameterAccounts(key, from, site) : [])], delay, isTrial: false };
   return {
     accounts: [account, ...sharedAccounts(id, referrer, lastReal, site)],

@@ -55,7 +55,7 @@ export class TemplateTests {
     // A signed URL cannot be invented, and filters in fixed places are finite but far too many.
     const isSigned = /[\da-f]{16}/.test(key.slice(pathOf(key).length));
     const isFiltered = maskNumbers(key).split('#').length > 3 || parametersOf(key).length > 3;
-    if (isDated(key) || isSigned || isFiltered || classifier.parentCount(key) >= 2) return;
+    if (isDated(key) || isSigned || isFiltered || classifier.extensions.parentCount(key) >= 2) return;
     template.source = await this.#findSource(template);
     if (template.source === 'stored') budget.reward([template.account]);
   }
@@ -66,7 +66,7 @@ export class TemplateTests {
     const key = graph.key(sample);
     const record = (await experiments.follow(templates.patterns.invent(key, 0)))?.record;
     const isMadeUp = record?.kind === 'page' && !classifier.missingPages.some((one) => isLike(one, record, noise));
-    if (!isMadeUp && classifier.parentCount(key) < 3) return;
+    if (!isMadeUp && classifier.extensions.parentCount(key) < 3) return;
     classifier.files.areTrusted = false;
     classifier.unsettleAll();
   }

@@ -8,7 +8,8 @@ export const combination: RoleRule = (page, site) => {
   const { id, key, referrer } = page;
   if (page.changes > 0 && page.titleOwner === NONE) return undefined;
   const hasQuery = key.includes('?');
-  if (site.parentCount(key) >= 2 && !isDated(key) && (hasQuery || itemCount(id, site) > 0)) return 'combination';
+  if (site.extensions.parentCount(key) >= 2 && !isDated(key) && (hasQuery || itemCount(id, site) > 0))
+    return 'combination';
   if (!hasQuery || referrer === NONE || page.isVouchedFor || page.details > 0 || page.title === 'own' || isDated(key))
     return undefined;
   const from = site.graph.key(referrer);

@@ -15,6 +15,9 @@ export const details: RoleRule = (page, site) => {
   // A hub that a person named, and a page that the server stores, are real though they have only links or a number.
   const isHub = isVouchedFor && standsApart && isPlain(key);
   const isRecord =
-    site.templates.of(id).source === 'stored' && page.borrowed <= 2 && page.twin === NONE && site.parentCount(key) < 2;
+    site.templates.of(id).source === 'stored' &&
+    page.borrowed <= 2 &&
+    page.twin === NONE &&
+    site.extensions.parentCount(key) < 2;
   return isHub || isRecord || (page.title === 'own' && (isVouchedFor || standsApart)) ? 'content' : undefined;
 };

@@ -36,7 +36,7 @@ export const pagination: RoleRule = ({ id, key, referrer }, site) => {
   if (role !== 'pagination' && isOneOfChoices(key, referrer, site.graph)) return undefined;
   const { added, dropped, shared } = compareItems(id, referrer, site);
   // Among many parameters a number is more likely a filter, so fewer items may be shared.
-  const isSimple = parametersOf(key).length <= 2 && site.parentCount(key) < 2;
+  const isSimple = parametersOf(key).length <= 2 && site.extensions.parentCount(key) < 2;
   const isOtherItems = added > 0 && (dropped > added / 2 || shared === 0);
   return isOtherItems && shared <= (isSimple ? added + dropped : added / 2) ? 'pagination' : undefined;
 };

@@ -26,7 +26,7 @@ export const prose: RoleRule = (page, site) => {
   const isAmongViews = pages >= VIEWS.pages && views >= pages * VIEWS.share;
   if (isAmongViews && page.edits > 0 && lender !== NONE && namesSamePage(key, graph.key(lender))) return undefined;
   // Past two filters, even new sentences are only the filters' names.
-  if (key.includes('?') && site.parentCount(key) > 2) return undefined;
+  if (key.includes('?') && site.extensions.parentCount(key) > 2) return undefined;
   if (
     lender === NONE ||
     borrowed < Math.max(REPEATED_WORDS, page.prose / 2) ||

@@ -2,6 +2,7 @@ import { NONE, type UrlId } from '../../store/fetch-record.js';
 import type { LinkGraph } from '../../store/link-graph.js';
 import type { UrlKey } from '../../url/key.js';
 import type { Ownership } from '../content-index.js';
+import type { Extensions } from '../extensions.js';
 import type { Role, Roles } from '../roles.js';
 import type { TemplateTable } from '../template-table.js';
 import type { Titles } from '../titles.js';
@@ -13,12 +14,11 @@ export interface SiteEvidence {
   roles: Roles;
   titles: Titles;
   templates: TemplateTable;
+  extensions: Extensions;
   /** The first page of the walk. What it has, such as a login box, every page may have. */
   home: UrlId;
   /** How many of a page's links change by themselves. */
   linkNoise: number;
-  /** How many known URLs are this one with one term less. Filters can be taken off in several ways, folders in one. */
-  parentCount(key: UrlKey): number;
   /** Whether the walk first came to some real page through this one. */
   leadsOn(id: UrlId): boolean;
 }
