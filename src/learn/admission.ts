@@ -1,6 +1,6 @@
 import { NONE, type UrlId } from '../store/fetch-record.js';
 import type { UrlKey } from '../url/key.js';
-import { nameAndValue, parametersOf } from '../url/parameters.js';
+import { parameterNames, parametersOf, pathOf } from '../url/parameters.js';
 import type { Account } from './budget.js';
 import type { Knowledge } from './knowledge.js';
 import { MENU_SHARE } from './roles.js';
@@ -37,8 +37,6 @@ export interface Terms {
 export const FREE: Terms = { accounts: [], delay: DELAY.none, isTrial: false };
 
 const partCount = (key: string): number => key.match(/[/,+_]/g)?.length ?? 0;
-
-const namesOf = (key: string): string[] => parametersOf(key).map((parameter) => nameAndValue(parameter)[0]);
 
 export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
   const { graph, classifier } = site;
@@ -79,8 +77,8 @@ function delayOf(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowledge): 
 }
 
 function parameterAccounts(key: string, base: string, { budget }: Knowledge): Account[] {
-  const inherited = namesOf(base);
-  const added = new Set(namesOf(key).filter((name) => !inherited.includes(name)));
+  const inherited = parameterNames(base);
+  const added = new Set(parameterNames(key).filter((name) => !inherited.includes(name)));
   return [...added].map((name) => budget.account(`?${name}`, `*?${name}=*`));
 }
 
@@ -97,7 +95,7 @@ function sharedAccounts(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowl
   if (hasQuery || hashCount(key) > 0) accounts.push(budget.account(`in ${section}`, sectionPattern(key)));
   if (lastReal !== referrer && (hasQuery || areNeighbours(key, graph.key(referrer)))) {
     const origin = lastReal === NONE ? '/' : templates.of(lastReal).account.pattern;
-    accounts.push(budget.account(`behind ${origin} in ${section}`, sectionPattern(key)));
+    accounts.push(budget.account(`behind ${origin} in ${sectionPattern(pathOf(section))}`, sectionPattern(key)));
   }
   return accounts;
 }

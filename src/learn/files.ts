@@ -1,7 +1,8 @@
 import { FLAG } from '../parse/facts.js';
-import type { UrlId } from '../store/fetch-record.js';
+import { NONE, type UrlId } from '../store/fetch-record.js';
 import type { LinkGraph } from '../store/link-graph.js';
-import { hashesOf, isDated } from './url-shape.js';
+import { isOnSite } from '../url/key.js';
+import { hashesOf, isDated, stemOf } from './url-shape.js';
 
 /** The site's files are put to the test at this many, and again each time that there are four times as many. */
 const FIRST_TEST = 128;
@@ -28,6 +29,9 @@ export class Files {
       return false;
     const key = graph.key(id);
     if (key.includes('?')) return false;
+    // Whether a canonical is right depends on how much the two pages differ.
+    const canonical = graph.target(id) === NONE ? key : graph.key(graph.target(id));
+    if (canonical !== key && isOnSite(canonical) && stemOf(canonical) !== stemOf(key)) return false;
     return key.endsWith('.html') || !(isDated(key) || hashesOf(key).some((hash) => /[a-f]/i.test(hash)));
   }
 

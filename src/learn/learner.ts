@@ -142,10 +142,10 @@ export class Learner implements Knowledge {
     for (const template of this.templates.all)
       if (template.thin > 0 && (template.account.held.length > 0 || this.cutOf(template.last)))
         await this.#tests.reprieve(template);
-    for (const id of this.budget.newlyHeld()) {
-      const account = this.templates.current(id)?.account;
-      if (account?.isProven) this.budget.offer(id, [account]);
-    }
+    for (const id of this.budget.newlyHeld()) (this.templates.current(id) ?? this.templates.of(id)).held.push(id);
+    for (const { account, held } of this.templates.all)
+      for (const id of account.isProven ? held.splice(0) : [])
+        if (this.budget.holder(id)) this.budget.offer(id, [account]);
     this.budget.sample();
   }
 

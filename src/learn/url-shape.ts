@@ -1,5 +1,5 @@
 import { unescaped } from '../url/escapes.js';
-import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
+import { nameAndValue, parameterNames, parametersOf, pathOf } from '../url/parameters.js';
 
 /** What can be told from how URLs are spelt. */
 
@@ -119,5 +119,10 @@ export function isPlainerForm(key: string, other: string): boolean {
   const added = termsBeyond(other, key);
   const isRespelling = parametersOf(key).every((one) => parametersOf(other.toLowerCase()).includes(one.toLowerCase()));
   if (added?.length === 0) return isRespelling && (key.length - other.length || capitals(key) - capitals(other)) < 0;
-  return addsHash(other, key) || (added !== undefined && areNeighbours(key, other));
+  return (
+    addsHash(other, key) ||
+    (added !== undefined &&
+      areNeighbours(key, other) &&
+      parameterNames(key).every((name) => parameterNames(other).includes(name)))
+  );
 }

@@ -55,6 +55,10 @@ interface PageInProgress {
   bare: UrlKey[];
 }
 
+/** A page may show its URL as it is, or with one layer of escapes undone, or with all. */
+const echoesOf = (key: UrlKey): string =>
+  key.includes('%') ? `${key} ${key.replaceAll('%25', '%')} ${unescaped(key)}` : key;
+
 /** Bytes in, page facts out. */
 export class PageParser {
   readonly #settings: ParserSettings;
@@ -72,7 +76,7 @@ export class PageParser {
   read(source: Source): PageFacts {
     const { key, body, charset, xhtml } = source;
     const html = textOf(source);
-    const markup = collect(html, { xhtml, url: unescaped(key), trackContent: this.#settings.trackContent });
+    const markup = collect(html, { xhtml, url: echoesOf(key), trackContent: this.#settings.trackContent });
 
     let encoding: string | undefined;
     const href = PageLinks.baseHref(markup.base, key, this.#siteUrls);

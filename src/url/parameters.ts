@@ -55,6 +55,8 @@ export function parametersOf(key: string): string[] {
   return mark < 0 ? [] : key.slice(mark + 1).split(/[&;]/);
 }
 
+export const parameterNames = (key: string): string[] => parametersOf(key).map((one) => nameAndValue(one)[0]);
+
 export function namePattern(names: readonly string[]): RegExp {
   const choices = names.map((name) => name.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*'));
   return new RegExp(choices.length ? `^(${choices.join('|')})$` : '(?!)', 'i');

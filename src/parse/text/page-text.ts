@@ -20,7 +20,7 @@ const shingles = new Int32Array(MAX_SHINGLES.block);
 const output = new Int32Array((MAX_BLOCKS + MAX_IMAGES + 2) * FIELDS + MAX_SHINGLES.page);
 
 export interface TextSettings {
-  /** The page's URL with its escapes undone. Its words are an echo wherever the page shows them. */
+  /** The page's URL, in any spellings. Its words are an echo wherever the page shows them. */
   url?: string;
   /** Also gather what a later run needs to tell whether the page was edited. */
   trackContent?: boolean;
