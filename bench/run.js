@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { describeMachine } from './harness/machine.js';
 import { endRow } from './harness/scratch.js';
 import { accuracy } from './rows/accuracy.js';
+import { applications } from './rows/applications.js';
 import { firstCrawl, latency, recrawl, slowPeers, smallSite } from './rows/crawl.js';
 import { check, write } from './rows/files.js';
 import { render } from './rows/render.js';
@@ -27,6 +28,7 @@ const ROWS = {
   'huge-pages': hugePages,
   'robots-rules': robotsRules,
   render,
+  applications,
 };
 
 const USAGE = `Usage: npm run bench -- [row…] [--runs N] [--quick]

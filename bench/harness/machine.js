@@ -9,7 +9,7 @@ export const benchPath = (path) => fileURLToPath(new URL(`../${path}`, import.me
 
 const readJson = (path) => JSON.parse(readFileSync(benchPath(path), 'utf8'));
 const PEERS = readJson('peers/package.json').dependencies;
-const DEBIAN_PACKAGES = { nginx: 'nginx-light' };
+const DEBIAN_PACKAGES = { hg: 'mercurial', nginx: 'nginx-light', php: 'php-cli' };
 const usedPackages = new Set();
 
 /** Returns the path, or says which Debian package would provide it. */

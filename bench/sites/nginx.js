@@ -1,35 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { program } from '../harness/machine.js';
 import { scratchFolder, start } from '../harness/scratch.js';
 import { pageOf } from '../harness/verify.js';
+import { freePort, HOST, untilListening } from './ports.js';
 
-const HOST = '127.0.0.1';
 /** nginx logs a request after answering it. */
 const LOG_DELAY_MS = 50;
-
-async function freePort() {
-  const server = createServer().listen(0, HOST);
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
-async function untilListening(port, child) {
-  while (child.exitCode === null) {
-    const socket = connect(port, HOST);
-    const isUp = await once(socket, 'connect').catch(() => false);
-    socket.destroy();
-    if (isUp) return;
-    await sleep(20);
-  }
-  throw new Error('nginx did not start.');
-}
 
 function makeCertificate(folder) {
   const key = ['-newkey', 'rsa:2048', '-nodes', '-keyout', 'key.pem'];
