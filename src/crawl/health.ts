@@ -1,9 +1,8 @@
 import type { Scheduler } from '../http/scheduler.js';
-import { titleOf } from '../learn/titles.js';
 import type { FetchRecord, UrlId } from '../store/fetch-record.js';
 import type { Store } from '../store/store.js';
 import type { UrlKey } from '../url/key.js';
-import { keepsOwnContent, looksLikeBarrier, signatureOf } from './likeness.js';
+import { keepsOwnContent, looksLikeBarrier, signatureOf, titleWording } from './likeness.js';
 import { type Answer, RecentAnswers, type Suspects } from './recent-answers.js';
 
 /** This many odd answers in a row bring a check. After a false alarm it takes four times as many. */
@@ -31,8 +30,6 @@ interface Lapse {
   witness: Answer;
   record: FetchRecord;
 }
-
-const titleWording = ({ blocks }: FetchRecord): number => (blocks ? titleOf(blocks).wording : 0);
 
 const differs = (a: FetchRecord, b: FetchRecord): boolean =>
   a.kind !== b.kind || a.status !== b.status || titleWording(a) !== titleWording(b);

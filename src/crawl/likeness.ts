@@ -1,3 +1,4 @@
+import { titleOf } from '../learn/titles.js';
 import { FLAG } from '../parse/facts.js';
 import { BLOCK, BlockCursor } from '../parse/text/blocks.js';
 import { hashOf, mix } from '../parse/text/words.js';
@@ -32,6 +33,8 @@ export function looksLikeBarrier({ kind, status, flags, links, blocks }: FetchRe
 /** True for plain text or JSON at a URL that is no file's, which is how some firewalls and broken apps say no. */
 export const isMessage = (key: UrlKey, { notes }: FetchRecord): boolean =>
   /text\/plain|json|no type/.test(notes?.detail ?? '') && !fileExtensionOf(key);
+
+export const titleWording = ({ blocks }: FetchRecord): number => (blocks ? titleOf(blocks).wording : 0);
 
 function textsOf({ blocks }: FetchRecord): number[] {
   const texts = [];

@@ -4,7 +4,7 @@ import { experimentTarget } from '../learn/experiments.js';
 import { type FetchRecord, isReadable, type UrlId } from '../store/fetch-record.js';
 import type { UrlTable } from '../store/url-table.js';
 import type { UrlKey } from '../url/key.js';
-import { isMessage, looksLikeBarrier, signatureOf } from './likeness.js';
+import { isMessage, looksLikeBarrier, signatureOf, titleWording } from './likeness.js';
 
 const MAX_SECTIONS = 200;
 /** Every site has many of these, so they are the last to be doubted. */
@@ -49,6 +49,9 @@ export class RecentAnswers {
   readonly #workingBySection = new Map<string, Answer[]>();
   #working: Answer[] = [];
 
+  /** The last working page whose title was another than that of the newest. */
+  #otherTitle?: Answer;
+
   constructor(urlTable: UrlTable) {
     this.#urlTable = urlTable;
   }
@@ -70,6 +73,8 @@ export class RecentAnswers {
     const witness = { ...answer, witnesses: [] };
     this.start ??= witness;
     if (this.#isOdd(answer)) return;
+    const [last] = this.#working;
+    if (last && titleWording(last.record) !== titleWording(record)) this.#otherTitle = last;
     this.#working = [witness, ...this.#working.slice(0, 1)];
     if (nearby || this.#workingBySection.size < MAX_SECTIONS)
       this.#workingBySection.set(section, [witness, ...(nearby ?? []).slice(0, 1)]);
@@ -77,9 +82,12 @@ export class RecentAnswers {
 
   /** A page that tells what `answer` shares with the rest of the site. */
   otherThan(answer: Answer): FetchRecord | undefined {
-    const others = [...this.#working, this.start].filter((other) => other && other.signature !== answer.signature);
-    // The same page under a token, with another banner, would leave it nothing of its own.
-    return (others.find((other) => other && !other.key.startsWith(`${answer.key}?`)) ?? others[0])?.record;
+    const others = [...this.#working, this.#otherTitle, this.start].filter(
+      (other) => other && other.signature !== answer.signature,
+    );
+    // The same page under a token or a permalink would leave it nothing of its own but a banner.
+    const title = titleWording(answer.record);
+    return (others.find((other) => other && titleWording(other.record) !== title) ?? others.at(-1))?.record;
   }
 
   /** The odd answers that call for a second look, the likeliest first. */

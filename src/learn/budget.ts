@@ -54,7 +54,6 @@ export class Budget {
   /** The accounts of URLs that are held or queued. The first is the template's. */
   readonly #open = new Map<UrlId, Account[]>();
   readonly #heldAt = new Map<UrlId, Account>();
-  readonly #newlyHeld: UrlId[] = [];
 
   constructor(admit: (id: UrlId) => void) {
     this.#admit = admit;
@@ -62,6 +61,10 @@ export class Budget {
 
   get accounts(): Iterable<Account> {
     return this.#accounts.values();
+  }
+
+  get held(): UrlId[] {
+    return [...this.#heldAt.keys()];
   }
 
   account(name: string, pattern = name): Account {
@@ -83,14 +86,17 @@ export class Budget {
     const [template] = accounts;
     // A template that has proved itself answers for its URLs alone.
     const isAlone = template !== undefined && (isTrial ? template.credit > 0 : template.isProven);
-    const full = (isAlone ? [template] : accounts).findLast((account) => !account.hasRoom);
+    const payers = isAlone ? [template] : accounts;
+    // What never brought a page holds its URLs in one place, so that they are sampled once and not for every template.
+    const full =
+      payers.find((account, index) => index > 0 && account.credit + account.successes === 0) ??
+      payers.findLast((account) => !account.hasRoom);
     if (template) this.#open.set(id, accounts);
     else this.#open.delete(id);
     if (!full) this.#letIn(id);
     else if (this.#heldAt.get(id) !== full) {
       this.#heldAt.set(id, full);
       full.held.push(id);
-      this.#newlyHeld.push(id);
     }
   }
 
@@ -125,13 +131,9 @@ export class Budget {
     for (const account of accounts) this.#release(account);
   }
 
-  /** The URLs that have been held since the last call, and still are. */
-  *newlyHeld(): Generator<UrlId> {
-    for (const id of this.#newlyHeld.splice(0)) if (this.#heldAt.has(id)) yield id;
-  }
-
-  /** Lets in a few of each account's held URLs: the newest, which lies deepest, and others evenly spread. */
-  sample(): void {
+  /** Lets in a few of each account's held URLs: the newest, which lies deepest, and others evenly spread. Returns how many. */
+  sample(): number {
+    const { size } = this.#heldAt;
     for (const account of this.#accounts.values()) {
       if (account.firstHeld === account.held.length) continue;
       const waiting = account.held.slice(account.firstHeld).filter((id) => this.#heldAt.get(id) === account);
@@ -141,6 +143,7 @@ export class Budget {
         this.#letIn(waiting.splice(Math.floor(place * waiting.length), 1)[0] as UrlId);
       }
     }
+    return size - this.#heldAt.size;
   }
 
   #letIn(id: UrlId): void {

@@ -45,6 +45,8 @@ export class Learner implements Knowledge {
   /** The barren URLs behind which something has turned up. */
   readonly #leads = new Set<UrlId>();
   readonly #delays = new Map<UrlId, number>();
+  /** Whether a new page has come since the held URLs were last gone through. */
+  #hasNews = false;
 
   constructor({ graph, policy, source, tokens, release }: LearnerParts) {
     const { noise } = this;
@@ -142,11 +144,13 @@ export class Learner implements Knowledge {
     for (const template of this.templates.all)
       if (template.thin > 0 && (template.account.held.length > 0 || this.cutOf(template.last)))
         await this.#tests.reprieve(template);
-    for (const id of this.budget.newlyHeld()) (this.templates.current(id) ?? this.templates.of(id)).held.push(id);
-    for (const { account, held } of this.templates.all)
-      for (const id of account.isProven ? held.splice(0) : [])
-        if (this.budget.holder(id)) this.budget.offer(id, [account]);
-    this.budget.sample();
+    if (this.budget.sample() > 0 || !this.#hasNews) return;
+    this.#hasNews = false;
+    // A URL that was met early may have been held before its kind of URL proved itself.
+    for (const id of this.budget.held) {
+      const account = this.templates.current(id)?.account;
+      if (account?.isProven) this.budget.offer(id, [account]);
+    }
   }
 
   finish(): Promise<void> {
@@ -178,6 +182,7 @@ export class Learner implements Knowledge {
       budget.charge(accounts, isReal ? COST.copy : costOf(id, this));
       return;
     }
+    this.#hasNews = true;
     budget.reward(accounts.length > 0 ? accounts : [template.account]);
     for (let step = graph.referrer(id); this.#barren.has(step); step = graph.referrer(step)) {
       const earlier = this.#barren.get(step) as Account[];

@@ -7,8 +7,6 @@ import { areNeighbours } from './url-shape.js';
 /** What has been learnt about one URL template. */
 export interface Template {
   account: Account;
-  /** Its URLs that wait at any account. They are let in once it proves itself. */
-  held: UrlId[];
   first: UrlId;
   last: UrlId;
   pages: number;
@@ -47,7 +45,7 @@ export class TemplateTable {
     let template = this.#byPattern.get(pattern);
     if (!template) {
       const account = this.#budget.account(pattern, pattern.replaceAll('#', '*'));
-      template = { account, held: [], first: NONE, last: NONE, pages: 0, thin: 0, views: 0, hasChecked: false };
+      template = { account, first: NONE, last: NONE, pages: 0, thin: 0, views: 0, hasChecked: false };
       this.#byPattern.set(pattern, template);
     }
     // An array with holes would turn into a slow dictionary.

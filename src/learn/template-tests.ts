@@ -12,6 +12,7 @@ export const SUSPICIOUS_SIZE = 256;
 /** After this many revisits that taught nothing, only large templates get one. */
 const MAX_IDLE_REVISITS = 4;
 const LARGE_TEMPLATE = 64;
+const LONG_GAP = 16;
 /** With this many thin pages, a template may hold records that differ only in a number. */
 const MANY_THIN = 8;
 
@@ -82,7 +83,9 @@ export class TemplateTests {
   }
 
   /** At a template's 4th page, its 16th, its 64th and so on. A dated file has no noise. */
-  #isDueRevisit({ pages, first }: Template, { key }: Page): boolean {
+  #isDueRevisit({ pages, first, account }: Template, { id, key, prose }: Page): boolean {
+    // A few new words after many empty pages may only be a clock that has moved on.
+    if (account.gap >= LONG_GAP && prose === 0 && this.#site.classifier.roles.of(id) === 'content') return true;
     const isRound = pages >= 4 && Math.log2(pages) % 2 === 0;
     const isWorthIt = pages >= LARGE_TEMPLATE || this.#idleRevisits < MAX_IDLE_REVISITS;
     return isRound && isWorthIt && this.#site.graph.modified(first) === 0 && !isPlain(key);

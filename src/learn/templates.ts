@@ -80,7 +80,7 @@ export class Templates {
       };
       const kind = before === '/' ? KIND_PREFIX.exec(masked)?.[0] : undefined;
       const kept = kind && isCommon(kind) ? kind : '';
-      const isLiteral = isCommon(masked) || !/[a-z%]/i.test(masked);
+      const isLiteral = isCommon(masked) || !/[a-z%]/i.test(masked) || masked.startsWith('index.');
       template += before + (isLiteral ? masked : kept + masked.slice(kept.length).replace(/[^#,]+/g, '*'));
     }
     return template;

@@ -17,7 +17,9 @@ export const combination: RoleRule = (page, site) => {
   const followsSelection =
     from.includes('?') && pathOf(from) === pathOf(key) && role !== 'content' && role !== 'pagination';
   const isNextPage = parametersOf(key).length === 1 && turnsPage(key, from);
-  if (!followsSelection || isNextPage || site.templates.of(id).source === 'stored') return undefined;
+  // A wiki's page of links has one name in its URL, and calls that its canonical.
+  const isNamed = parametersOf(key).length === 1 && site.graph.target(id) === id;
+  if (!followsSelection || isNextPage || isNamed || site.templates.of(id).source === 'stored') return undefined;
   // Fixed places for filters, or a search, keep the template. A hierarchy goes on to another.
   const isSideways = site.templates.areSame(id, referrer) || parametersOf(key).length === parametersOf(from).length;
   return isSideways && role !== 'thin' && (itemCount(id, site) > 0 || !site.leadsOn(id)) ? 'combination' : undefined;
