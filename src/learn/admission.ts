@@ -58,11 +58,10 @@ export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
   // A calendar's days must not spend the credit that its months need, so they share only what they add to one.
   if (isDated(key) && classifier.extensions.parentCount(key) < 2 && parametersOf(key).length <= MAX_CALENDAR_PARAMETERS)
     return { accounts: [account, ...(isDated(from) ? parameterAccounts(key, from, site) : [])], delay, isTrial: false };
-  return {
-    accounts: [account, ...sharedAccounts(id, referrer, lastReal, site)],
-    delay,
-    isTrial: isVouchedFor && account.fetched + account.pending < FIRST_TRIES,
-  };
+  const shared = sharedAccounts(id, referrer, lastReal, site);
+  // A switch that every page offers need not be tried twice on each kind of page.
+  const tries = shared.some((one) => one.isHopeless) && extendsUrl(key, from) ? 1 : FIRST_TRIES;
+  return { accounts: [account, ...shared], delay, isTrial: isVouchedFor && account.fetched + account.pending < tries };
 }
 
 const keyOf = (id: UrlId, { graph }: Knowledge): UrlKey | '' => (id === NONE ? '' : graph.key(id));

@@ -34,6 +34,10 @@ export class Account {
     return this.successes > 0 && this.credit > 0;
   }
 
+  get isHopeless(): boolean {
+    return this.successes === 0 && this.credit === 0;
+  }
+
   /** How many of its URLs are queued or held. */
   get waiting(): number {
     return this.pending + this.held.length - this.firstHeld;
@@ -89,7 +93,7 @@ export class Budget {
     const payers = isAlone ? [template] : accounts;
     // What never brought a page holds its URLs in one place, so that they are sampled once and not for every template.
     const full =
-      payers.find((account, index) => index > 0 && account.credit + account.successes === 0) ??
+      payers.find((account, index) => index > 0 && account.isHopeless) ??
       payers.findLast((account) => !account.hasRoom);
     if (template) this.#open.set(id, accounts);
     else this.#open.delete(id);
