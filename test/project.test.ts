@@ -102,6 +102,7 @@ describe('the source', () => {
     'options',
     'report',
     'findings',
+    'verify',
     'analyse',
     'crawl',
     'learn',

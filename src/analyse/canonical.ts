@@ -2,7 +2,8 @@ import { stemOf } from '../learn/url-shape.js';
 import { isReadable, NONE, type UrlId } from '../store/fetch-record.js';
 import { isOnSite } from '../url/key.js';
 import type { Crawled } from './crawled.js';
-import { isDead, type VerdictTable } from './verdict-table.js';
+import { isDead } from './record.js';
+import type { VerdictTable } from './verdict-table.js';
 
 /** A canonical that this many unrelated pages share is a template's mistake. */
 const MANY_PAGES = 3;

@@ -217,6 +217,8 @@ const CHECKS: Record<string, (site: DiagnosisContext) => Cause> = {
   limit,
 };
 
+export const DIAGNOSIS_CODES = [...Object.keys(CHECKS), 'redirects', 'no-links'];
+
 /** Names the causes when little is listed, or when one cause removed much of the site. The largest comes first. */
 export function diagnose(analysis: Analysis): Diagnosis[] {
   const site = new DiagnosisContext(analysis);

@@ -1,8 +1,8 @@
 import type { UnfollowedKind } from '../crawl/guesses/coverage.js';
 import { isReadable, NONE, type UrlId } from '../store/fetch-record.js';
 import type { Crawled } from './crawled.js';
-import type { ReachedBy, Unfollowed } from './record.js';
-import { type Decision, isDead, type VerdictTable } from './verdict-table.js';
+import { isDead, type ReachedBy, type Unfollowed } from './record.js';
+import type { Decision, VerdictTable } from './verdict-table.js';
 
 /** What came of the guesses, and what could not even be guessed at. */
 
@@ -26,6 +26,8 @@ const KINDS: Record<UnfollowedKind, [singular: string, plural: string, remedy: s
     `Guessing was off, or their neighbours were no pages. If they are pages, ${NAME_THEM}.`,
   ],
 };
+
+export const UNFOLLOWED_KINDS = Object.keys(KINDS);
 
 export function unfollowedOf(crawled: Crawled): Unfollowed[] {
   return Object.entries(KINDS).flatMap(([name, [singular, plural, remedy]]): Unfollowed[] => {

@@ -19,9 +19,20 @@ export const VERDICTS = [
   'external',
   'orphan',
   'wrong-guess',
+  'unchecked',
 ] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
+
+/** A link to such a URL is a fault on the page that has it. */
+export const isDead = (verdict: string | null | undefined): boolean =>
+  verdict === 'broken' || verdict === 'unanswered' || verdict === 'soft-404';
+
+/** How a URL that no click path leads to counts among the orphans. A redirect or a copy does not count. */
+export function orphanState(verdict: Verdict | undefined): 'live' | 'dead' | undefined {
+  if (verdict === 'orphan' || verdict === 'listed') return 'live';
+  return isDead(verdict) ? 'dead' : undefined;
+}
 
 /** `header` is Last-Modified, `page` a date in the markup, `observed` the time at which a change was seen. */
 export type LastmodSource = 'header' | 'page' | 'observed';
@@ -40,6 +51,28 @@ export type ReachedBy =
   | 'data-attribute'
   | 'form'
   | 'embed';
+
+/** A link of a page, or a file that it loads. */
+export interface LinkRecord {
+  page: string;
+  url: string;
+  /** As written, with entities decoded. Null when the run was no audit, and for a link in a header. */
+  href: string | null;
+  /** What the link shows, or else its `alt`, `aria-label` or `title`. Null where `href` is. */
+  text: string | null;
+  /** Such as `link`, `frame`, `canonical` or `image`. docs/reports.md has all. */
+  kind: string;
+  /** The verdict of `url`, or of `finalUrl` when that is dead, or the code of what `verify` found. */
+  verdict: string;
+  /** Where the redirects of `url` end. */
+  finalUrl: string;
+}
+
+/** A link to mend. `code` names the finding that it belongs to. */
+export type FaultyLink = { code: string } & Pick<LinkRecord, 'page' | 'kind' | 'href' | 'text'>;
+
+/** For a finding that is only a notice, a record keeps the links of no more pages than this. */
+export const MAX_PAGES_OF_NOTICE = 20;
 
 /** All that is known about one URL. */
 export interface UrlRecord {
@@ -63,16 +96,54 @@ export interface UrlRecord {
   redirect: string | null;
   /** The URL that stands for a `canonicalised` or `duplicate` one. */
   canonical: string | null;
-  /** True when only a list of known URLs or an earlier run leads here, whether the URL is alive or dead. */
+  /** True when only a list of known URLs leads here, whether the URL is alive or dead. */
   orphan: boolean;
   change: Change | null;
   warnings: string[];
-  /** Every page that links here, for a `broken`, `unanswered` or `soft-404` URL, or a redirect to one. Else empty. */
+  /** Every page with a broken link that leads here, directly or through redirects. */
   linkedFrom: string[];
   /** How `from` leads here; null for a start URL or a known one. */
   reachedBy: ReachedBy | null;
   /** True for a page that no path of plain links leads to, so that search engines may not find it. */
   scriptOnly: boolean;
+  /** Whether a `known` list names it, and whether the site's own sitemap does. */
+  knownFrom: ('list' | 'sitemap')[];
+  /** The codes of the findings that it is part of. */
+  findings: string[];
+  /** For a dead URL, a listed one that differs only in letter case or by one folder. */
+  suggestion: string | null;
+  faultyLinks: FaultyLink[];
+}
+
+/** From the most serious to the least. */
+export type Severity = 'error' | 'warning' | 'notice' | 'info';
+
+/** What many of a finding's URLs have in common: the one page that links to them, or their verdict. */
+export interface Cause {
+  count: number;
+  message: string;
+  page: string | null;
+  verdict: Verdict | null;
+}
+
+/** Something that the site's owner should fix or check. */
+export interface Finding {
+  /** Stable, such as `broken-link`. */
+  code: string;
+  severity: Severity;
+  count: number;
+  message: string;
+  /** True when it is about the site as a whole, so that only the example's record has its code. */
+  isSiteWide: boolean;
+  /** A URL that shows it. */
+  example: string | null;
+  /** A link to the example, when links are at fault. */
+  link: FaultyLink | null;
+  causes: Cause[];
+  /** What the site's owner can do. */
+  remedy: string;
+  /** What whoever runs the crawl can do, in terms of flags. */
+  advice: string | null;
 }
 
 /** Controls of one kind that may lead to pages, and that the crawl could not follow. */
@@ -122,6 +193,13 @@ export interface CopyGroup {
 export interface Summary {
   /** The URL on which the crawl started, after any move to its https or www. twin. */
   site: string;
+  /** What became of the sitemap. It is `none` until `write` has succeeded or been refused. */
+  outcome: 'written' | 'refused' | 'none';
+  /** Why the sitemap was refused. */
+  refusal: string | null;
+  findings: Finding[];
+  /** What was verified besides the links between pages. */
+  verified: ('assets' | 'fragments' | 'external')[];
   /** How many URLs were seen. */
   urls: number;
   verdicts: Record<Verdict, number>;
@@ -140,7 +218,7 @@ export interface Summary {
   cutShort: string | null;
   /** Null when no URLs were known beforehand. After a crawl cut short, orphans are not conclusive. */
   orphans: { live: number; dead: number; conclusive: boolean } | null;
-  /** Null on a first run. */
+  /** Null on a first run. After a crawl cut short they are inconclusive: a URL that was not requested has no change. */
   changes: Record<Change, number> | null;
   requests: number;
   /** Body bytes received, before decompression. */

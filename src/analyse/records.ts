@@ -1,38 +1,37 @@
-import { isReadable, linkId, NONE, type UrlId } from '../store/fetch-record.js';
+import { NONE, type UrlId } from '../store/fetch-record.js';
 import type { JoinedRow, VerdictRow } from '../store/verdicts.js';
 import type { SiteUrls, UrlKey } from '../url/key.js';
 import type { Analysis } from './analyse.js';
 import { isScriptOnly, reachedBy } from './guessed.js';
 import type { Change, LastmodSource, ReachedBy, UrlRecord, Verdict } from './record.js';
-import { isDead } from './verdict-table.js';
 
 /** An analysis as rows for the store, and those rows as records. */
 
 export const isoTime = (seconds: number): string => `${new Date(seconds * 1000).toISOString().slice(0, 19)}Z`;
 
-export function* verdictRows({ crawled, graph, verdictTable, timeline }: Analysis): Generator<VerdictRow> {
-  const vanished = new Set(timeline.vanished);
+const VANISHED = 'the last run listed it, but no link led to it this time, so it was not requested';
+
+/** The row of a URL that the walk did not come to. `page` is one that loads it. */
+export function unwalkedRow(
+  id: UrlId,
+  verdict: Verdict,
+  detail: string,
+  facts: { status?: number | null; page?: UrlId; depth?: number | null; inlinks?: number; change?: Change },
+): VerdictRow {
+  const { status = null, page = null, depth = null, inlinks = 0, change = null } = facts;
+  const via = page === null ? null : 'embed';
+  return [id, verdict, detail, depth, page, inlinks, null, null, null, 0, change, null, status, via, 0];
+}
+
+export function* verdictRows(
+  { crawled, graph, verdictTable, timeline }: Analysis,
+  otherRows: VerdictRow[],
+): Generator<VerdictRow> {
+  yield* otherRows;
+  for (const id of timeline.vanished)
+    yield unwalkedRow(id, 'unchecked', VANISHED, { change: timeline.changes.get(id) });
   for (let id = 0 as UrlId; id < graph.urlTable.size; id++) {
     const verdict = verdictTable.verdict(id);
-    if (vanished.has(id)) {
-      yield [
-        id,
-        'orphan',
-        'the last run listed it, but no link led to it this time',
-        null,
-        null,
-        0,
-        null,
-        null,
-        null,
-        1,
-        'removed',
-        null,
-        null,
-        null,
-        0,
-      ];
-    }
     if (!verdict) continue;
     const warnings = verdictTable.warnings(id);
     yield [
@@ -52,22 +51,6 @@ export function* verdictRows({ crawled, graph, verdictTable, timeline }: Analysi
       reachedBy(crawled, id),
       isScriptOnly(crawled, id) ? 1 : 0,
     ];
-  }
-}
-
-/** Every link to a dead URL, or to a redirect that ends at one. */
-export function* deadLinks({ graph, verdictTable }: Analysis): Generator<[id: UrlId, referrer: UrlId]> {
-  const dead = new Uint8Array(graph.urlTable.size);
-  for (const id of graph.seen) {
-    if (isDead(verdictTable.verdict(verdictTable.verdict(id) === 'redirect' ? graph.landing(id).id : id))) dead[id] = 1;
-  }
-  for (const id of dead.includes(1) ? graph.seen : ([] as UrlId[])) {
-    const kind = graph.kind(id);
-    if ((kind !== 'redirect' && !isReadable(kind)) || verdictTable.verdict(id) === 'wrong-guess') continue;
-    const targets = new Set<UrlId>();
-    for (const link of graph.links(id)) if (dead[linkId(link)]) targets.add(linkId(link));
-    if (dead[graph.target(id)]) targets.add(graph.target(id));
-    for (const target of targets) if (target !== id) yield [target, id];
   }
 }
 
@@ -91,6 +74,7 @@ export function recordOf(row: JoinedRow, siteUrls: SiteUrls): UrlRecord {
     linkedFrom,
     via,
     scriptOnly,
+    additions,
   ] = row;
   const url = (other: UrlKey | null): string | null => other && siteUrls.url(other);
   return {
@@ -112,5 +96,10 @@ export function recordOf(row: JoinedRow, siteUrls: SiteUrls): UrlRecord {
     linkedFrom: linkedFrom.sort().map((referrer) => siteUrls.url(referrer)),
     reachedBy: via as ReachedBy | null,
     scriptOnly: scriptOnly === 1,
+    knownFrom: [],
+    findings: [],
+    suggestion: null,
+    faultyLinks: [],
+    ...additions,
   };
 }

@@ -1,24 +1,12 @@
-import { STAGE } from '../crawl/walk.js';
 import type { Analysis } from './analyse.js';
+import { cutShortOf } from './cut-short.js';
 import { diagnose } from './diagnose.js';
 import { isScriptOnly, unfollowedOf } from './guessed.js';
 import { copiesOf, trapsOf } from './learnt.js';
-import { type Summary, VERDICTS, type Verdict } from './record.js';
+import { orphanState, type Summary, VERDICTS, type Verdict } from './record.js';
 import { isoTime } from './records.js';
-import { isDead } from './verdict-table.js';
 
-function cutShortOf({ crawled, graph, verdictTable }: Analysis): string | null {
-  if (crawled.run.stopped) return `The crawl ended early: ${crawled.run.stopped.reason}.`;
-  const { maxDepth, maxPages } = crawled.policy.settings;
-  const { walk } = crawled;
-  const left = graph.where((id) => verdictTable.verdict(id) === 'limit' && !walk.refusal(id));
-  if (left.length === 0) return null;
-  if (left.every((id) => walk.stage(id) === STAGE.tooDeep)) return `The crawl stopped at --max-depth ${maxDepth}.`;
-  return maxPages
-    ? `The crawl stopped at --max-pages ${maxPages}.`
-    : 'The stored crawl was made with narrower options.';
-}
-
+/** The findings are left to the audit. */
 export function summarise(analysis: Analysis): Summary {
   const { crawled, graph, verdictTable, timeline } = analysis;
   const { run } = crawled;
@@ -29,15 +17,19 @@ export function summarise(analysis: Analysis): Summary {
     const verdict = verdictTable.verdict(id) as Verdict;
     verdicts[verdict]++;
     if (verdictTable.warnings(id)) flagged++;
-    if (graph.isOrphan(id) && (verdict === 'orphan' || verdict === 'listed')) orphans.live++;
-    if (graph.isOrphan(id) && isDead(verdict)) orphans.dead++;
+    const state = graph.isOrphan(id) ? orphanState(verdict) : undefined;
+    if (state) orphans[state]++;
   }
-  verdicts.orphan += timeline.vanished.length;
+  verdicts.unchecked += timeline.vanished.length;
   const changes = { added: 0, removed: 0, changed: 0, broken: 0 };
   for (const change of timeline.changes.values()) changes[change]++;
-  const cutShort = cutShortOf(analysis);
+  const cutShort = cutShortOf(crawled, verdictTable);
   return {
     site: crawled.siteUrls.url(run.seeds[0]?.at(-1) ?? '/'),
+    outcome: 'none',
+    refusal: null,
+    findings: [],
+    verified: run.audit?.verify ?? [],
     urls: graph.seen.length + timeline.vanished.length,
     verdicts,
     flagged,

@@ -2,20 +2,24 @@ import { FLAG } from '../parse/facts.js';
 import { isReadable, type UrlId } from '../store/fetch-record.js';
 import { baseline } from '../store/history.js';
 import type { Crawled } from './crawled.js';
+import { cutShortOf, isUnreached } from './cut-short.js';
 import { type Edit, findEdits } from './edits.js';
-import type { Change, LastmodSource, Verdict } from './record.js';
-import { isDead, type VerdictTable } from './verdict-table.js';
+import { type Change, isDead, type LastmodSource, type Verdict } from './record.js';
+import type { VerdictTable } from './verdict-table.js';
 
 const SOURCES: readonly (LastmodSource | null)[] = [null, 'header', 'page', 'observed'];
 
 /** A deploy gives at least this many unchanged pages new dates, within this many seconds. */
 const DEPLOY = { pages: 3, seconds: 600 };
 
-const isBroken = (verdict: string | null | undefined): boolean => verdict === 'broken' || verdict === 'soft-404';
-
-function changeOf(before: string | null, now: Verdict | undefined, edited: boolean): Change | undefined {
-  if (isBroken(now) && !isBroken(before)) return 'broken';
-  if (now === 'listed') return before !== 'listed' ? 'added' : edited ? 'changed' : undefined;
+function changeOf(
+  before: string | null,
+  now: Verdict | undefined,
+  { isEdited, isOrphan }: { isEdited: boolean; isOrphan: boolean },
+): Change | undefined {
+  // A page that was deleted together with its links has broken nothing.
+  if (isDead(now) && !isDead(before) && !isOrphan) return 'broken';
+  if (now === 'listed') return before !== 'listed' ? 'added' : isEdited ? 'changed' : undefined;
   return before === 'listed' ? 'removed' : undefined;
 }
 
@@ -71,15 +75,19 @@ export class Timeline {
   #compare(crawled: Crawled, verdictTable: VerdictTable, edits: Map<UrlId, Edit>): void {
     const { graph } = crawled;
     dropDeploys(crawled, edits);
+    const isCutShort = cutShortOf(crawled, verdictTable) !== null;
     const compared = new Uint8Array(graph.urlTable.size);
     const note = (id: UrlId, before: string | null): void => {
-      const change = changeOf(before, verdictTable.verdict(id), edits.has(id));
+      const now = verdictTable.verdict(id);
+      if (before === 'listed' && !now) this.vanished.push(id);
+      // What a crawl did not get to may be as it was.
+      if (now ? isUnreached(crawled, verdictTable, id) : isCutShort) return;
+      const change = changeOf(before, now, { isEdited: edits.has(id), isOrphan: graph.isOrphan(id) });
       if (change) this.changes.set(id, change);
-      if (change && !verdictTable.verdict(id)) this.vanished.push(id);
     };
     for (const [id, verdict, lastmod, source, earlierEdits, readSince] of baseline(crawled.store.db)) {
       compared[id] = 1;
-      if (isDead(verdict as Verdict)) this.#deadBefore.add(id);
+      if (isDead(verdict)) this.#deadBefore.add(id);
       note(id, verdict);
       if (readSince === null || !isReadable(graph.kind(id))) continue;
       const edit = edits.get(id);

@@ -43,7 +43,3 @@ export class VerdictTable {
     return this.#warnings[id] ? this.#warnings[id].split('\n') : undefined;
   }
 }
-
-/** A link to such a URL is a fault on the page that has it. */
-export const isDead = (verdict: Verdict | undefined): boolean =>
-  verdict === 'broken' || verdict === 'unanswered' || verdict === 'soft-404';

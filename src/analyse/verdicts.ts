@@ -11,8 +11,8 @@ import { excuseWrongGuesses, isScriptOnly, unfollowedOf } from './guessed.js';
 import { describeCut, learntVerdict } from './learnt.js';
 import { mergeSpellings } from './letter-case.js';
 import { findNofollowOnly } from './nofollow-only.js';
-import type { Verdict } from './record.js';
-import { type Decision, isDead, VerdictTable } from './verdict-table.js';
+import { isDead, type Verdict } from './record.js';
+import { type Decision, VerdictTable } from './verdict-table.js';
 
 const TOO_MANY_REDIRECTS: Decision = ['broken', `it is part of a chain of more than ${MAX_REDIRECTS} redirects`];
 const SOFT_404: Decision = [
@@ -67,7 +67,7 @@ function ofUnfetched(crawled: Crawled, id: UrlId): Decision {
   const cut = walk.learner.cutOf(id);
   if (cut) return ['trap', `it was not requested: ${describeCut(cut)}`];
   if (run.stopped)
-    return [run.stopped.by === 'server' ? 'unanswered' : 'limit', `it was not requested: ${run.stopped.reason}`];
+    return [run.stopped.by === 'server' ? 'unchecked' : 'limit', `it was not requested: ${run.stopped.reason}`];
   return [
     'limit',
     maxPages ? `the crawl stopped at --max-pages ${maxPages}` : 'the stored crawl did not request it; crawl again',

@@ -1,13 +1,14 @@
 import { SeedResolver } from '../crawl/seed.js';
 import type { Settings, Start } from '../options/settings.js';
 import { isWebUrl } from '../sitemap/loc.js';
+import type { UrlId } from '../store/fetch-record.js';
 import { beginRun } from '../store/history.js';
 import { Store } from '../store/store.js';
 import { SiteUrls } from '../url/key.js';
 import { counted } from '../words.js';
 import type { CrawlContext } from './context.js';
 import { type KnownList, keysIn, readAnnounced, readKnown } from './known.js';
-import { announceCrawlDelay, type Plan, planRun, policyOf, readRobotsFile, wantsExtras } from './plan.js';
+import { announceCrawlDelay, namesOf, type Plan, planRun, policyOf, readRobotsFile, wantsExtras } from './plan.js';
 import type { StateFile } from './state-file.js';
 
 export async function seedResolver(
@@ -25,22 +26,24 @@ async function prepare(
   start: Start,
   context: CrawlContext,
   settings: Settings,
-): Promise<{ plan: Plan; lists: KnownList[] }> {
+): Promise<{ plan: Plan; lists: KnownList[]; announced: KnownList[] }> {
   const { scheduler } = context;
   const resolver = await seedResolver(context, settings);
   const lists: KnownList[] = [];
+  const typed = new SiteUrls(namesOf([start.url], settings));
   // Files come first, so that a bad one costs no request. A URL may need the credentials that finding the site allows.
   for (const file of settings.known.filter((source) => !isWebUrl(source)))
-    lists.push(await readKnown(file, settings, scheduler));
+    lists.push(await readKnown(file, settings, scheduler, typed));
   const seed = await resolver.resolve(start.url, start.schemeTyped);
   announceCrawlDelay(seed, settings);
-  for (const url of settings.known.filter(isWebUrl)) lists.push(await readKnown(url, settings, scheduler));
+  for (const url of settings.known.filter(isWebUrl)) lists.push(await readKnown(url, settings, scheduler, typed));
   const plan = planRun(seed, context, settings);
-  if (settings.report.length || settings.listOrphans) {
-    const site = { siteUrls: new SiteUrls(plan.run.names), policy: policyOf(plan.run), scheduler };
-    lists.push(...(await readAnnounced(seed.robots.sitemaps, site, settings.onNotice)));
-  }
-  return { plan, lists };
+  const { audit } = plan.run;
+  if (!audit && !settings.listOrphans) return { plan, lists, announced: [] };
+  const site = { siteUrls: new SiteUrls(plan.run.names), policy: policyOf(plan.run), scheduler };
+  const { announced, isWhole } = await readAnnounced(seed.robots.sitemaps, site, settings.onNotice);
+  if (audit) audit.hasWholeSitemap = isWhole;
+  return { plan, lists, announced };
 }
 
 /** Stores the start of a run, or takes up an unfinished one. */
@@ -51,15 +54,15 @@ export async function begin(
   settings: Settings,
 ): Promise<{ store: Store; plan: Plan }> {
   context.thread.start();
-  const { plan, lists } = await prepare(start, context, settings);
+  const { plan, lists, announced } = await prepare(start, context, settings);
   const siteUrls = new SiteUrls(plan.run.names);
   file.db.startLogging(!file.isScratch);
   // Beginning a run may renumber the stored URLs.
   const resumed = beginRun(file.db, plan.run, wantsExtras(settings));
   const store = new Store(file.db);
-  store.saveKnown(
-    lists.flatMap((list) => keysIn(list, siteUrls, settings.onNotice)).map((key) => store.urlTable.id(key)),
-  );
+  const idsIn = (some: KnownList[]): UrlId[] =>
+    some.flatMap((list) => keysIn(list, siteUrls, settings.onNotice)).map((key) => store.urlTable.id(key));
+  store.saveKnown(idsIn(lists), idsIn(announced));
   store.saveRun(plan.run);
   file.hasWork = true;
   if (resumed) settings.onNotice?.(`Resuming an unfinished crawl that has ${counted(resumed, 'answer')}.`);

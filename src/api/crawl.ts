@@ -17,19 +17,22 @@ import { StateFile } from './state-file.js';
 
 /** Catches what would otherwise fail only after the crawl. */
 async function checkFiles(settings: Settings, writesSitemap: boolean): Promise<void> {
-  const { output, report, state, updateRobots, offline } = settings;
+  const { output, report, links, state, updateRobots, offline } = settings;
   if (offline && state === undefined)
     throw new SitewalkError('usage', '--offline writes from a stored crawl; name it with --state FILE.');
-  const written = [writesSitemap ? output : undefined, ...report, state, updateRobots].filter(
+  const written = [writesSitemap ? output : undefined, ...report, ...links, state, updateRobots].filter(
     (path) => path !== undefined,
   );
   const twice = written.find((path, index) => written.findIndex((other) => resolve(other) === resolve(path)) !== index);
-  const overwritten = settings.known.find((path) => report.some((other) => resolve(other) === resolve(path)));
+  const overwritten = settings.known.find((path) =>
+    [...report, ...links].some((other) => resolve(other) === resolve(path)),
+  );
   if (twice ?? overwritten)
     throw new SitewalkError('usage', `${twice ?? overwritten} is named for two purposes; give each a file of its own.`);
   if (writesSitemap) await checkOutput(settings);
   if (updateRobots !== undefined) await checkWritable(updateRobots);
   for (const path of report) await (await import('../report/write.js')).checkReport(path);
+  for (const path of links) await (await import('../report/write.js')).checkLinks(path);
 }
 
 /** The context is closed by the time that the guard asks, and opens connections again for it. */
@@ -49,6 +52,10 @@ async function crawlOnline(file: StateFile, start: Start, settings: Settings): P
   try {
     const { store, plan } = await begin(file, start, context, settings);
     const crawled = await runCrawl(store, plan, context, settings);
+    if (settings.verify.length > 0) {
+      const { verify } = await import('../verify/verify.js');
+      await verify(crawled, context.scheduler, { ...settings, publicOnly: !plan.isPrivate });
+    }
     return new Site(file, analyse(crawled, settings), settings, goneCounter(context, plan.run.names.origin));
   } catch (cause) {
     const error = interruption(cause, settings.signal);
@@ -66,21 +73,31 @@ async function crawlOnline(file: StateFile, start: Start, settings: Settings): P
  * site.close();
  */
 export async function crawl(url: string | URL | undefined, options: CrawlOptions = {}): Promise<Site> {
+  const site = await crawlWithoutReports(url, options);
+  try {
+    await site.writeReports();
+    return site;
+  } catch (error) {
+    site.close();
+    throw error;
+  }
+}
+
+/** For a caller that goes on to `write`, which writes the reports once the outcome is known. */
+export async function crawlWithoutReports(url: string | URL | undefined, options: CrawlOptions): Promise<Site> {
   const settings = settingsOf(options);
   if (url === undefined && !settings.offline)
     throw new SitewalkError('usage', 'Name the site to crawl, such as https://example.com/.');
   const start = url === undefined ? undefined : startOf(url);
   await checkFiles(settings, options.output !== undefined);
   const file = new StateFile(settings.state, settings.offline ? 'read' : 'create');
-  let site: Site | undefined;
   try {
     if (start) file.checkSite(start.url);
-    site =
-      start && !settings.offline ? await crawlOnline(file, start, settings) : await reopen(file, settings, options);
-    for (const path of settings.report) await site.report(path);
-    return site;
+    return start && !settings.offline
+      ? await crawlOnline(file, start, settings)
+      : await reopen(file, settings, options);
   } catch (error) {
-    (site ?? file).close();
+    file.close();
     throw error;
   }
 }

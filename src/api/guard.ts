@@ -15,6 +15,12 @@ const SAMPLE_SIZE = 20;
 /** Asks the site how many of these addresses are gone for good. */
 export type CountGone = (siteUrls: UrlKey[]) => Promise<number>;
 
+/** One message in two parts, since a report gives only the reason. */
+export interface Objection {
+  reason: string;
+  advice: string;
+}
+
 export interface GuardSettings {
   output: string;
   /** Absent when no request may be made. */
@@ -106,23 +112,28 @@ function describeRemnant(analysis: Analysis): string | undefined {
 }
 
 /** Why the result must not be written at all, if it must not. */
-export function objectionToWriting(analysis: Analysis, summary: Summary, force: boolean): string | undefined {
+export function objectionToWriting(analysis: Analysis, summary: Summary, force: boolean): Objection | undefined {
   const listed = analysis.listed.length;
   const { stopped } = analysis.crawled.run;
   const [why] = summary.diagnoses;
-  const reason = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
-  if (listed === 0) return `Nothing can be listed, so no sitemap was written.\n${reason}`;
+  const cause = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
+  if (listed === 0) return { reason: 'Nothing can be listed, so no sitemap was written', advice: `.\n${cause}` };
   if (force) return undefined;
-  if (stopped) return `No sitemap was written, because ${stopped.reason}; ${REMEDIES[stopped.by]}, ${orForce(listed)}.`;
+  if (stopped)
+    return {
+      reason: `No sitemap was written, because ${stopped.reason}`,
+      advice: `; ${REMEDIES[stopped.by]}, ${orForce(listed)}.`,
+    };
   const remnant = describeRemnant(analysis);
-  return remnant && `${remnant}, so no sitemap was written; mend that, ${orForce(listed)}.\n${reason}`;
+  if (!remnant) return undefined;
+  return { reason: `${remnant}, so no sitemap was written`, advice: `; mend that, ${orForce(listed)}.\n${cause}` };
 }
 
 /** Why the result must not replace what is at `output`, if it must not. */
 export async function objectionToReplacing(
   analysis: Analysis,
   { output, countGone }: GuardSettings,
-): Promise<string | undefined> {
+): Promise<Objection | undefined> {
   const listed = analysis.listed.length;
   const fates = await compare(analysis, output);
   const { before, failed, unseen } = fates;
@@ -131,8 +142,14 @@ export async function objectionToReplacing(
     failed + (unseen.length && failed + unseen.length > bearable ? await countHidden(analysis, fates, countGone) : 0);
   const kept = `${output} was left as it is, because`;
   if (lost > bearable) {
-    return `${kept} ${grouped(lost)} of its ${counted(before, 'URL')} would be lost to pages that gave no answer or refused us; run again later, ${orForce(listed)}.`;
+    return {
+      reason: `${kept} ${grouped(lost)} of its ${counted(before, 'URL')} would be lost to pages that gave no answer or refused us`,
+      advice: `; run again later, ${orForce(listed)}.`,
+    };
   }
   if (listed > before / 2) return undefined;
-  return `${kept} it would shrink from ${counted(before, 'URL')} to ${grouped(listed)}; find out why with --report, ${orForce(listed)}.${describeLargest(fates)}`;
+  return {
+    reason: `${kept} it would shrink from ${counted(before, 'URL')} to ${grouped(listed)}`,
+    advice: `; find out why with --report, ${orForce(listed)}.${describeLargest(fates)}`,
+  };
 }

@@ -24,34 +24,46 @@ async function readList(source: string, options: UrlListOptions): Promise<KnownL
 }
 
 /** Reads a list that the user named. Its own login, if it has one, goes to its own host and the site's do not. */
-export async function readKnown(source: string, settings: Settings, site: Scheduler): Promise<KnownList> {
-  const { onNotice: onProblem } = settings;
+export async function readKnown(
+  source: string,
+  settings: Settings,
+  site: Scheduler,
+  siteUrls?: SiteUrls,
+): Promise<KnownList> {
+  const options = { onProblem: settings.onNotice, siteUrls };
   const start = isWebUrl(source) ? startOf(source) : undefined;
-  if (!start?.login) return readList(source, { download: downloader(site), onProblem });
+  if (!start?.login) return readList(source, { ...options, download: downloader(site) });
   const context = await openContext({ ...settings, auth: undefined, header: [], cookie: [] }, start.login);
   context.client.trust(start.url.origin);
-  return readList(withoutLogin(source), { download: downloader(context.scheduler), onProblem }).finally(context.close);
+  return readList(withoutLogin(source), { ...options, download: downloader(context.scheduler) }).finally(context.close);
 }
 
 /** Reads the sitemaps that robots.txt names on the site itself. One that is missing is only mentioned. */
 export async function readAnnounced(
   sitemaps: readonly string[],
   { siteUrls, policy, scheduler }: { siteUrls: SiteUrls; policy: Policy; scheduler: Scheduler },
-  onProblem?: (message: string) => void,
-): Promise<KnownList[]> {
+  onNotice?: (message: string) => void,
+): Promise<{ announced: KnownList[]; isWhole: boolean }> {
   const { origin } = siteUrls.names;
   const fromSite = downloader(scheduler, (url) => url.origin === origin && !policy.blocked(siteUrls.of(url)));
   const download = (url: string): Promise<Uint8Array> => fromSite(siteUrls.url(siteUrls.ofText(url)));
   const lists: KnownList[] = [];
-  for (const key of new Set(sitemaps.map((url) => siteUrls.ofText(url)).filter(isOnSite))) {
+  const keys = sitemaps.map((url) => siteUrls.ofText(url));
+  // No page can be called missing from a sitemap of which a part went unread.
+  let isWhole = keys.length > 0 && keys.every(isOnSite);
+  const onProblem = (message: string): void => {
+    isWhole = false;
+    onNotice?.(message);
+  };
+  for (const key of new Set(keys.filter(isOnSite))) {
     try {
       lists.push(await readList(siteUrls.url(key), { download, onProblem }));
     } catch (error) {
       if (!(error instanceof SitewalkError)) throw error;
-      onProblem?.(`robots.txt names a sitemap that cannot be read. ${error.message}`);
+      onProblem(`robots.txt names a sitemap that cannot be read. ${error.message}`);
     }
   }
-  return lists;
+  return { announced: lists, isWhole };
 }
 
 /** The list's URLs that are on the site. */

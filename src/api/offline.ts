@@ -10,7 +10,7 @@ import { Site } from './site.js';
 import type { StateFile } from './state-file.js';
 
 /** An option that shapes how pages are read, and that the stored crawl did not have. */
-function needsCrawl({ names, reading, full }: Run, settings: Settings): string | undefined {
+function needsCrawl({ names, reading, full, audit }: Run, settings: Settings): string | undefined {
   const lacks = (stored: readonly string[], given: readonly string[]): boolean =>
     given.some((item) => !stored.includes(item));
   return Object.entries({
@@ -19,6 +19,8 @@ function needsCrawl({ names, reading, full }: Run, settings: Settings): string |
     keepParam: lacks(names.parameters.keep, settings.keepParam),
     linksIn: settings.linksIn !== undefined && settings.linksIn !== reading.linksIn,
     content: settings.content !== undefined && settings.content !== reading.content,
+    links: settings.links.length > 0 && !audit,
+    verify: settings.verify.some((what) => !audit || (what !== 'fragments' && !audit.verify.includes(what))),
     render: settings.render && !reading.render,
     [settings.images ? 'images' : settings.videos ? 'videos' : 'hreflang']: wantsExtras(settings) && !full,
   }).find(([, differs]) => differs)?.[0];
@@ -43,11 +45,12 @@ export async function reopen(file: StateFile, settings: Settings, options: Crawl
     robots: (await readRobotsFile(settings.robots)) ?? stored.robots,
     stopped:
       stored.stage === 'open' ? { by: 'interruption', reason: 'the stored crawl was interrupted' } : stored.stopped,
+    audit: stored.audit && settings.verify.length > 0 ? { ...stored.audit, verify: settings.verify } : stored.audit,
     requests: 0,
     bytes: 0,
     seconds: 0,
   };
-  shadowTables(file.db, ['verdicts', 'dead_links'], { copy: false });
+  shadowTables(file.db, ['verdicts', 'dead_links', 'audit'], { copy: false });
   const crawled = await walkRun(new Store(file.db), run, { signal: settings.signal });
   // Taking out a token may have made URLs that the file does not have.
   if (!crawled.store.urlTable.isSaved) shadowTables(file.db, ['addresses'], { copy: true });

@@ -18,6 +18,8 @@ import type { CrawlContext } from './context.js';
 export interface Plan {
   run: Run;
   gateCookies: Cookies;
+  /** Whether the site is on a loopback or private network. */
+  isPrivate: boolean;
   /** The responses that came while finding the site. */
   preloaded: Map<string, HttpResponse>;
 }
@@ -83,6 +85,7 @@ export function planRun(seed: Seed, { credentials }: CrawlContext, settings: Set
     userAgent,
     hasCredentials: Object.keys(credentials).length > 0,
     scope: scopeOf(settings),
+    audit: wantsAudit(settings) ? { verify: [...new Set(settings.verify)], hasWholeSitemap: false } : undefined,
     counters: [],
     hasBaseline: false,
     requests: 0,
@@ -93,7 +96,10 @@ export function planRun(seed: Seed, { credentials }: CrawlContext, settings: Set
   const preloaded = new Map(
     onSite.flatMap(({ url, response }) => (response ? [[url.pathname + url.search, response] as const] : [])),
   );
-  return { run, gateCookies, preloaded };
+  return { run, gateCookies, preloaded, isPrivate: last.response?.isPrivate === true };
 }
+
+const wantsAudit = ({ audit, report, links, verify }: Settings): boolean =>
+  audit || report.length + links.length + verify.length > 0;
 
 export const wantsExtras = ({ images, videos, hreflang }: Settings): boolean => images || videos || hreflang;

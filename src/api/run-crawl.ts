@@ -61,7 +61,8 @@ export async function runCrawl(
   const { scheduler, thread, startedAt } = context;
   const { names, reading, full, counters, hasCredentials } = run;
   const siteUrls = new SiteUrls(names);
-  const parsers = new ParserPool({ names, ...reading, hasCredentials, trackContent: full, extras: full }, thread);
+  const gathering = { trackContent: full, extras: full, audit: run.audit !== undefined };
+  const parsers = new ParserPool({ names, ...reading, hasCredentials, ...gathering }, thread);
   const fetcher = new Fetcher({ ...plan, scheduler, siteUrls, policy: policyOf(run) });
   const live = new LiveNetwork({ store, scheduler, fetcher, siteUrls, counters, onNotice: settings.onNotice });
   const { health } = live;

@@ -1,9 +1,10 @@
 import type { Analysis } from '../analyse/analyse.js';
 import { entriesOf } from '../analyse/entries.js';
-import type { Summary, UrlRecord } from '../analyse/record.js';
-import { deadLinks, recordOf, verdictRows } from '../analyse/records.js';
-import { summarise } from '../analyse/summary.js';
+import type { LinkRecord, Summary, UrlRecord } from '../analyse/record.js';
+import { recordOf, verdictRows } from '../analyse/records.js';
 import { SitewalkError } from '../errors.js';
+import { Audit } from '../findings/audit.js';
+import { linkRecords } from '../findings/link-records.js';
 import { type Settings, settle } from '../options/settings.js';
 import { type Given, OPTION_GROUPS } from '../options/table.js';
 import type { SitemapEntry } from '../sitemap/entry.js';
@@ -11,7 +12,7 @@ import { type WriteResult, writeApproved } from '../sitemap/write/write.js';
 import { NONE } from '../store/fetch-record.js';
 import type { Run } from '../store/run.js';
 import { joinedRows, saveVerdicts } from '../store/verdicts.js';
-import { type CountGone, objectionToReplacing, objectionToWriting } from './guard.js';
+import { type CountGone, type Objection, objectionToReplacing, objectionToWriting } from './guard.js';
 import type { StateFile } from './state-file.js';
 import { type Explanation, explain } from './why.js';
 
@@ -30,9 +31,11 @@ export class Site {
   readonly summary: Summary;
   readonly #file: StateFile;
   readonly #analysis: Analysis;
+  readonly #audit: Audit;
   readonly #settings: Settings;
   readonly #countGone?: CountGone;
   #hasVerdicts = false;
+  #hasReports = false;
   /** What the run will count as, for the next one. */
   #outcome: Run['stage'];
   #closed = false;
@@ -43,7 +46,8 @@ export class Site {
     this.#file = file;
     this.#analysis = analysis;
     this.#settings = settings;
-    this.summary = summarise(analysis);
+    this.#audit = new Audit(analysis);
+    this.summary = this.#audit.summary;
     this.#outcome = analysis.crawled.run.stopped ? 'crawled' : analysis.listed.length ? 'finished' : 'refused';
     if (!file.isScratch && !settings.offline) this.#storeVerdicts();
   }
@@ -60,6 +64,12 @@ export class Site {
     for (const row of joinedRows(this.#file.db)) yield recordOf(row, this.#analysis.crawled.siteUrls);
   }
 
+  /** Every link of every page. Their `href` and `text` are there when the crawl was an audit. */
+  links(): Iterable<LinkRecord> {
+    this.#checkOpen();
+    return linkRecords(this.#audit);
+  }
+
   /** One URL's record and shortest click path. Undefined when it was not seen. */
   why(url: string | URL): Explanation | undefined {
     this.#storeVerdicts();
@@ -69,7 +79,17 @@ export class Site {
   /** Writes a report: `.html`, `.csv` or `.jsonl`. */
   async report(path: string): Promise<void> {
     const { writeReport } = await import('../report/write.js');
-    await this.#keepingWork(() => writeReport(path, this));
+    await this.#keepingWork(() => writeReport(path, this, this.#analysis.crawled.siteUrls.names));
+  }
+
+  /** @internal Writes the files that `report` and `links` name. After the first time, only those that tell the outcome. */
+  async writeReports(): Promise<void> {
+    const { report, links } = this.#settings;
+    if (report.length + links.length === 0) return;
+    const { tellsOutcome, writeLinks } = await import('../report/write.js');
+    for (const path of this.#hasReports ? report.filter(tellsOutcome) : report) await this.report(path);
+    for (const path of this.#hasReports ? [] : links) await this.#keepingWork(() => writeLinks(path, this.links()));
+    this.#hasReports = true;
   }
 
   /** Writes the sitemap, unless it would replace a good one with a bad one: then it rejects with the code `refused`. */
@@ -79,7 +99,12 @@ export class Site {
       ([name]) => options[name as keyof SiteWriteOptions] !== undefined,
     );
     const settings: Settings = { ...this.#settings, ...Object.fromEntries(given) };
-    const result = await this.#keepingWork(() => this.#publish(settings));
+    const result = await this.#keepingWork(() => this.#publish(settings)).catch(async (error: unknown) => {
+      if (!settings.signal?.aborted) await this.writeReports();
+      throw error;
+    });
+    Object.assign(this.summary, { outcome: 'written', refusal: null });
+    await this.writeReports();
     this.#outcome = 'finished';
     this.#file.release();
     this.#recordOutcome();
@@ -116,10 +141,11 @@ export class Site {
     return { ...result, robots: await updateRobotsFile(updateRobots, result.url) };
   }
 
-  #heed(objection: string | undefined): void {
+  #heed(objection: Objection | undefined): void {
     if (objection === undefined) return;
     this.#outcome = this.#analysis.crawled.run.stopped ? 'crawled' : 'refused';
-    throw new SitewalkError('refused', objection);
+    Object.assign(this.summary, { outcome: 'refused', refusal: `${objection.reason}.` });
+    throw new SitewalkError('refused', objection.reason + objection.advice);
   }
 
   /** A sitemap covers only its own folder, so it belongs in the typed folder unless URLs outside that are listed. */
@@ -147,7 +173,8 @@ export class Site {
     this.#checkOpen();
     if (this.#hasVerdicts) return;
     this.#analysis.crawled.store.urlTable.save();
-    saveVerdicts(this.#file.db, verdictRows(this.#analysis), deadLinks(this.#analysis));
+    const audit = this.#audit;
+    saveVerdicts(this.#file.db, verdictRows(this.#analysis, audit.fileRows), audit.deadLinks(), audit.additions());
     this.#hasVerdicts = true;
     this.#saveStage('crawled');
   }

@@ -1,10 +1,10 @@
 import type { UrlRecord } from '../analyse/record.js';
 import { recordOf } from '../analyse/records.js';
 import { SitewalkError } from '../errors.js';
-import { startOf } from '../options/settings.js';
 import type { Database } from '../store/database.js';
 import { pathRows } from '../store/verdicts.js';
 import { SiteUrls } from '../url/key.js';
+import { keysMeantBy } from '../url/typed.js';
 import { StateFile } from './state-file.js';
 
 export interface Explanation {
@@ -15,9 +15,8 @@ export interface Explanation {
 
 /** Undefined when the crawl never saw the URL. */
 export function explain(db: Database, siteUrls: SiteUrls, url: string | URL): Explanation | undefined {
-  const typed = String(url).trim();
-  const asWritten = pathRows(db, siteUrls.ofText(typed));
-  const rows = asWritten.length || typed.startsWith('/') ? asWritten : pathRows(db, siteUrls.of(startOf(typed).url));
+  const keys = keysMeantBy(String(url), siteUrls);
+  const rows = keys.map((key) => pathRows(db, key)).find((some) => some.length > 0) ?? [];
   const path = rows.map((row) => recordOf(row, siteUrls));
   const record = path.at(-1);
   return record && { record, path };

@@ -1,18 +1,16 @@
-import type { Verdict } from '../analyse/record.js';
-import { crawl } from '../api/crawl.js';
-import type { Site, SiteWriteResult } from '../api/site.js';
+import { crawlWithoutReports } from '../api/crawl.js';
+import type { SiteWriteResult } from '../api/site.js';
 import { SitewalkError } from '../errors.js';
 import { flagOf, settle } from '../options/settings.js';
 import { COMMAND_OPTIONS, OPTIONS } from '../options/table.js';
-import { counted } from '../words.js';
 import { readConfig } from './config.js';
 import { EXIT } from './exit.js';
+import { describeFailures, openGate } from './fail-on.js';
 import { commandLine, type Flags, fromEnvironment } from './flags.js';
 import { describeCrawl, describeFiles } from './summary.js';
 import type { Terminal } from './terminal.js';
 
 const TABLE = { ...OPTIONS, ...COMMAND_OPTIONS };
-const MAX_FAILURES_SHOWN = 10;
 
 export interface Context {
   terminal: Terminal;
@@ -28,17 +26,6 @@ export function resumeAdvice(url: string | undefined, flags: Flags, state: strin
   ];
 }
 
-function describeFailures(site: Site, failOn: Verdict[]): string[] {
-  const total = [...new Set(failOn)].reduce((sum, verdict) => sum + site.summary.verdicts[verdict], 0);
-  if (total === 0) return [];
-  const lines = [`--fail-on matches ${counted(total, 'URL')}:`];
-  for (const { url, verdict, from } of site.records()) {
-    if (failOn.includes(verdict) && lines.length <= MAX_FAILURES_SHOWN)
-      lines.push(`  ${verdict} ${url}${from ? `, linked from ${from}` : ''}`);
-  }
-  return lines;
-}
-
 export async function runCrawl(
   url: string | undefined,
   { config: configPath, ...flags }: Flags,
@@ -46,13 +33,23 @@ export async function runCrawl(
 ): Promise<number> {
   const { url: configUrl, ...config } = typeof configPath === 'string' ? await readConfig(configPath, TABLE) : {};
   const given = { ...config, ...fromEnvironment(TABLE), ...flags };
-  const { failOn, json, quiet, verbose, output, report, updateRobots } = settle(TABLE, given, flagOf);
+  const settled = settle(TABLE, given, flagOf);
+  const { failOn, json, quiet, verbose, output, updateRobots } = settled;
+  const report = [...settled.report, ...settled.links];
   if (json && output === '-')
     throw new SitewalkError('usage', '--json and -o - would share stdout; write the sitemap to a file.');
   Object.assign(terminal, { quiet, verbose });
   const options = Object.fromEntries(Object.entries(given).filter(([name]) => name in OPTIONS));
   const hooks = terminal.hooks(signal);
-  const site = await crawl(url ?? (configUrl as string | undefined), { ...options, output, ...hooks });
+  const gate = await openGate(failOn, settled.baseline, settled.verify);
+  // A report must not change what fails, so a run that may fail looks as far as one with a report.
+  const audit = settled.audit || failOn.length > 0;
+  const site = await crawlWithoutReports(url ?? (configUrl as string | undefined), {
+    ...options,
+    output,
+    audit,
+    ...hooks,
+  });
   const tell = (sitemap: SiteWriteResult | null, error?: Error): void => {
     if (json) terminal.json({ ...site.summary, sitemap, reports: report, error: error?.message ?? null });
     const reports = report.map((path) => `Wrote the report ${path}`);
@@ -69,7 +66,7 @@ export async function runCrawl(
       throw error;
     });
     tell(sitemap);
-    const failures = describeFailures(site, failOn);
+    const failures = describeFailures(site, gate);
     terminal.warn(failures);
     return failures.length ? EXIT.found : EXIT.ok;
   } finally {

@@ -1,10 +1,10 @@
-import { describeDiagnosis } from '../analyse/diagnose.js';
-import type { Summary } from '../analyse/record.js';
+import type { FaultyLink, Finding, Summary } from '../analyse/record.js';
 import type { SiteWriteResult } from '../api/site.js';
 import { counted, grouped } from '../words.js';
 
 const MAX_FILES_SHOWN = 5;
 const MAX_GROUPS_SHOWN = 3;
+const INCONCLUSIVE = ' (inconclusive, as the crawl was cut short)';
 
 function sizeOf(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
@@ -43,20 +43,23 @@ function describeLearnt({ traps, copies, tokens }: Summary): string[] {
   ];
 }
 
-/** What only scripts lead to, and what could not be followed. */
-function describeCoverage({ scriptOnly, unfollowed }: Summary): string[] {
-  const hidden = `Behind scripts or forms: ${counted(scriptOnly, 'page')}, which search engines may not find`;
-  return [
-    ...(scriptOnly ? [hidden] : []),
-    ...unfollowed.map(
-      ({ count, what, example, remedy }) => `Not followed: ${grouped(count)} ${what}, as on ${example} (${remedy})`,
-    ),
+/** Where on which page a link stands. */
+export function describeLink({ page, kind, href, text }: FaultyLink): string {
+  return href === null ? page : `${page} (${kind}${text ? ` "${text}"` : ''}, written ${href})`;
+}
+
+function describeFinding({ severity, code, message, example, link, causes, advice }: Finding): string[] {
+  const notes = [
+    ...causes.map((cause) => (cause.page ? `${cause.message}: ${cause.page}` : cause.message)),
+    example && `Example: ${example}${link ? `, linked from ${describeLink(link)}` : ''}`,
+    advice,
   ];
+  return [`${severity} ${code}: ${message}`, ...notes.flatMap((note) => (note ? `  ${note}` : []))];
 }
 
 /** What the crawl found. A cause that `refusal` tells is not told twice. */
 export function describeCrawl(summary: Summary, refusal = ''): string[] {
-  const { site, verdicts, flagged, orphans, changes, diagnoses, requests, bytes, seconds } = summary;
+  const { site, verdicts, orphans, changes, findings, requests, bytes, seconds } = summary;
   const cost = requests
     ? `${counted(requests, 'request')}, ${sizeOf(bytes)}, ${timeOf(seconds)}`
     : `as crawled at ${summary.crawledAt}`;
@@ -66,22 +69,20 @@ export function describeCrawl(summary: Summary, refusal = ''): string[] {
   const lines = [`Listed ${counted(verdicts.listed, 'URL')} of ${site} (${cost})`];
   if (others.length)
     lines.push(`Left out: ${others.map(([verdict, count]) => `${grouped(count)} ${verdict}`).join(', ')}`);
-  if (flagged) lines.push(`Flagged: ${counted(flagged, 'URL')} with a warning, which a report shows`);
-  lines.push(...describeLearnt(summary), ...describeCoverage(summary));
+  lines.push(...describeLearnt(summary));
   if (orphans) {
     const mayBeReached = summary.unfollowed.length > 0 ? ' (possibly reachable by what was not followed)' : '';
-    const doubt = orphans.conclusive ? mayBeReached : ' (inconclusive, as the crawl was cut short)';
+    const doubt = orphans.conclusive ? mayBeReached : INCONCLUSIVE;
     lines.push(`Orphans: ${grouped(orphans.live)} live, ${grouped(orphans.dead)} dead${doubt}`);
   }
   if (changes) {
     const { added, removed, changed, broken } = changes;
     lines.push(
-      `Since the last run: ${grouped(added)} added, ${grouped(removed)} removed, ${grouped(changed)} changed, ${grouped(broken)} newly broken`,
+      `Since the last run: ${grouped(added)} added, ${grouped(removed)} removed, ${grouped(changed)} changed, ${grouped(broken)} newly broken${summary.cutShort ? INCONCLUSIVE : ''}`,
     );
   }
-  for (const diagnosis of diagnoses)
-    if (!refusal.includes(diagnosis.cause)) lines.push('', ...describeDiagnosis(diagnosis));
-  return lines.at(-1)?.startsWith('  ') ? [...lines, ''] : lines;
+  const untold = findings.filter(({ message }) => !refusal.includes(message));
+  return untold.length > 0 ? [...lines, '', ...untold.flatMap(describeFinding), ''] : lines;
 }
 
 /** What was written, and how to announce it. */

@@ -5,12 +5,14 @@ import { counted } from '../words.js';
 import type { Context } from './crawl-command.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
+import { describeLink } from './summary.js';
 
 const MAX_REFERRERS_SHOWN = 20;
 
 function describe({ record, path }: Explanation): string[] {
-  const { url, verdict, detail, status, title, depth, inlinks, lastmod, lastmodSource, change, warnings, linkedFrom } =
-    record;
+  const { url, verdict, detail, status, title, depth, inlinks, lastmod, lastmodSource, change, warnings } = record;
+  const linkedFrom =
+    record.faultyLinks.length > 0 ? [...new Set(record.faultyLinks.map(describeLink))] : record.linkedFrom;
   const facts: [label: string, value: string | number | null][] = [
     ['Verdict', `${verdict}: ${detail}`],
     ['Status', status],
@@ -20,6 +22,8 @@ function describe({ record, path }: Explanation): string[] {
     ['Inlinks', inlinks],
     ['Lastmod', lastmod && `${lastmod} (${lastmodSource})`],
     ['Change', change],
+    ['Findings', record.findings.join(', ') || null],
+    ['Perhaps', record.suggestion],
     ...warnings.map((warning): [string, string] => ['Warning', warning]),
   ];
   const lines = [
@@ -35,7 +39,7 @@ function describe({ record, path }: Explanation): string[] {
   if (linkedFrom.length)
     lines.push('Linked from:', ...linkedFrom.slice(0, MAX_REFERRERS_SHOWN).map((page) => `  ${page}`));
   if (linkedFrom.length > MAX_REFERRERS_SHOWN)
-    lines.push(`  … and ${counted(linkedFrom.length - MAX_REFERRERS_SHOWN, 'more page')} (--json has all)`);
+    lines.push(`  … and ${counted(linkedFrom.length - MAX_REFERRERS_SHOWN, 'more link')} (--json has all)`);
   return lines;
 }
 

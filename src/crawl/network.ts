@@ -65,7 +65,7 @@ export class LiveNetwork implements Network {
       : await (target ? this.#read(target) : this.#read(key, stored));
     // The request may have been answered before the interference ended.
     if (scheduler.stopped || incidents !== this.health.incidents) return this.fetch(id, stored);
-    if (fresh && target) fresh.content = fresh.extras = undefined;
+    if (fresh && target) fresh.content = fresh.extras = fresh.references = undefined;
     const before = stored && fresh?.content && store.content(id);
     if (fresh) store.save(id, fresh);
     else store.confirm(id);

@@ -114,6 +114,7 @@ export class RecordBuilder {
     record.leads = facts.leads;
     record.blocks = facts.blocks;
     record.extras = facts.extras;
+    if (facts.references) record.references = facts.references;
     const signals = source.signals && signalText(response);
     if (signals || facts.spellings) record.notes = { signals, spellings: facts.spellings };
     addDates(record, response, facts, isCredible);

@@ -1,7 +1,9 @@
 import { VERDICTS } from '../analyse/record.js';
+import { FINDING_CODES } from '../findings/list.js';
 import { IGNORABLE } from '../rules/url-rule.js';
 import { CHANGEFREQS } from '../sitemap/entry.js';
 import { DEFAULT_FILE_BYTES, DEFAULT_OUTPUT, MAX_FILE_ENTRIES } from '../sitemap/protocol.js';
+import { VERIFICATIONS } from '../store/run.js';
 import { VERSION } from '../version.js';
 import * as kinds from './values.js';
 import { type Kind, oneOf, override, several, text, wholeNumber, yesOrNo } from './values.js';
@@ -22,6 +24,7 @@ export interface Option<In = unknown, Out = unknown> {
 const file = text('a file name');
 const patterns = several(text('a pattern such as /blog/*'));
 const names = several(text('a parameter name'), { commas: true });
+const failure = oneOf([...new Set([...VERDICTS, ...FINDING_CODES])]);
 const off = (help: string) => ({ kind: yesOrNo, default: false, help });
 const list = <In, Out>(kind: Kind<In, Out>, argument: string, help: string) => ({ kind, argument, help, default: [] });
 
@@ -137,7 +140,14 @@ export const OPTION_GROUPS = {
   },
   Audit: {
     report: list(several(file), 'FILE', 'write every URL’s verdict as .html, .csv or .jsonl'),
-    known: list(several(text('a file or URL')), 'FILE|URL', 'a sitemap, list or CSV file of URLs to check for orphans'),
+    links: list(several(file), 'FILE', 'write every link, with its text and verdict, as .csv or .jsonl'),
+    verify: list(several(oneOf(VERIFICATIONS), { commas: true }), 'WHAT', `also check ${VERIFICATIONS.join(', ')}`),
+    audit: off('keep the text of links and read the site’s own sitemaps, as a report does'),
+    known: list(
+      several(text('a file or URL')),
+      'FILE|URL',
+      'a sitemap, feed, list, log or folder to check for orphans',
+    ),
     listOrphans: off('list the known pages that no link reaches'),
   },
   Runs: {
@@ -152,7 +162,8 @@ export const OPTIONS = { ...Output, ...Scope, ...Requests, ...Audit, ...Runs };
 
 /** The options that only the command has. */
 export const COMMAND_OPTIONS = {
-  failOn: list(several(oneOf(VERDICTS), { commas: true }), 'VERDICTS', 'exit 3 if any URL has one of these verdicts'),
+  failOn: list(several(failure, { commas: true }), 'NAMES', 'exit 3 if any URL has one of these verdicts or findings'),
+  baseline: { kind: file, argument: 'FILE', help: 'fail only on what this earlier .jsonl report lacks' },
   json: off('print the result as JSON on stdout'),
   quiet: { ...off('print only errors'), short: 'q' },
   verbose: { ...off('print every request'), short: 'v' },

@@ -59,6 +59,8 @@ export interface PageFacts {
   /** Only when a later run may compare it. */
   content: Content | undefined;
   extras: Extras | undefined;
+  /** Only in an audit. See `readReferences`. */
+  references?: Uint8Array;
   /** Why the page could not be read. */
   tooLarge: string | undefined;
 }

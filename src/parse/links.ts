@@ -40,8 +40,13 @@ export class PageLinks {
 
   /** The address of a reference that must be a web URL to count. */
   key(href: string | undefined): UrlKey | undefined {
-    const key = href === undefined ? undefined : this.#resolve(href.replace(/#.*/s, ''));
+    const key = href === undefined ? undefined : this.anyKey(href);
     return key === undefined || isMalformed(key) ? undefined : key;
+  }
+
+  /** The same for one that may be malformed. */
+  anyKey(href: string): UrlKey | undefined {
+    return this.#resolve(href.replace(/#.*/s, ''));
   }
 
   #resolve(href: string): UrlKey | undefined {

@@ -12,6 +12,7 @@ import type { Markup } from './html/markup.js';
 import { fragmentsOf, MAX_SELECTED_LENGTH, MAX_SELECTED_NESTING } from './html/select.js';
 import { PageLinks } from './links.js';
 import { modifiedDates, videosOf } from './metadata.js';
+import { readReferences } from './references.js';
 
 const WHOLE_PAGE = /<(?:!doctype|html|head|body|frameset)/i;
 
@@ -25,6 +26,8 @@ export interface ParserSettings {
   trackContent: boolean;
   /** Gather images, videos and alternates. */
   extras: boolean;
+  /** Gather the markup of every link, the files that the page loads, and its anchors. */
+  audit?: boolean;
 }
 
 /** The headers that say what markup can also say, with non-ASCII bytes escaped. */
@@ -92,6 +95,7 @@ export class PageParser {
     facts.links = links.found.map(listOf);
     facts.spellings = links.spellings;
     if (body.length > 0) facts.blocks = markup.blocks;
+    if (this.#settings.audit) facts.references = readReferences(html, xhtml, markup, links);
     return facts;
   }
 

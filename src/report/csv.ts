@@ -1,4 +1,4 @@
-import type { UrlRecord } from '../analyse/record.js';
+import type { LinkRecord, UrlRecord } from '../analyse/record.js';
 
 const PLAIN_COLUMNS = [
   'url',
@@ -17,8 +17,11 @@ const PLAIN_COLUMNS = [
   'change',
 ] as const satisfies (keyof UrlRecord)[];
 
+const LATER_COLUMNS = ['reachedBy', 'scriptOnly', 'knownFrom', 'findings', 'suggestion'] as const;
+const LINK_COLUMNS = ['page', 'url', 'href', 'text', 'kind', 'verdict', 'finalUrl'] as const;
+
 // Without the byte order mark, Excel reads the file in the system's legacy encoding.
-const HEADER = `\ufeff${PLAIN_COLUMNS.join(',')},warnings,linkedFrom,reachedBy,scriptOnly\r\n`;
+const header = (columns: readonly string[]): string => `\ufeff${columns.join(',')}\r\n`;
 const BLANK_CELLS = ','.repeat(PLAIN_COLUMNS.length);
 
 const MAX_CELL_CHARACTERS = 32_767;
@@ -30,7 +33,8 @@ const CONTROLS = /\p{Cc}/gu;
 const FORMULA_START = /(^|;)(?=[\s"]{0,64}[=+\-@＝＋－＠]|[\s"]{65})/g;
 const NEEDS_ESCAPING = /^[\s=+\-@＝＋－＠]|[",;\p{Cc}]/u;
 
-function cell(value: string | number | boolean | null): string {
+function cell(value: string | string[] | number | boolean | null): string {
+  if (Array.isArray(value)) return cell(value.join(' '));
   if (typeof value !== 'string') return value === null ? '' : String(value);
   if (value.length <= MAX_CELL_CHARACTERS && !NEEDS_ESCAPING.test(value)) return value;
   const text = value.replace(CONTROLS, ' ').replace(FORMULA_START, "$1'");
@@ -50,13 +54,21 @@ function referrerLists(urls: string[]): string[] {
 }
 
 export function* csvLines(records: Iterable<UrlRecord>): Generator<string> {
-  yield HEADER;
+  yield header([...PLAIN_COLUMNS, 'warnings', 'linkedFrom', ...LATER_COLUMNS]);
   for (const record of records) {
     const [referrers = '', ...overflow] = referrerLists(record.linkedFrom);
     let line = '';
     for (const column of PLAIN_COLUMNS) line += `${cell(record[column])},`;
-    yield `${line}${cell(record.warnings.join(' | '))},${cell(referrers)},${cell(record.reachedBy)},${cell(record.scriptOnly)}\r\n`;
+    line += `${cell(record.warnings.join(' | '))},${cell(referrers)}`;
+    for (const column of LATER_COLUMNS) line += `,${cell(record[column])}`;
+    yield `${line}\r\n`;
     // These rows have no verdict, so counting by verdict stays right.
-    for (const more of overflow) yield `${cell(record.url)},${BLANK_CELLS}${cell(more)},,\r\n`;
+    for (const more of overflow)
+      yield `${cell(record.url)},${BLANK_CELLS}${cell(more)}${','.repeat(LATER_COLUMNS.length)}\r\n`;
   }
+}
+
+export function* csvLinkLines(links: Iterable<LinkRecord>): Generator<string> {
+  yield header(LINK_COLUMNS);
+  for (const link of links) yield `${LINK_COLUMNS.map((column) => cell(link[column])).join(',')}\r\n`;
 }

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { escapeUTF8 } from 'entities/escape';
 import { type Summary, type UrlRecord, VERDICTS } from '../analyse/record.js';
-import { FindingCollector } from '../findings/collector.js';
+import type { SiteNames } from '../url/key.js';
 import { counted, grouped } from '../words.js';
 import { batched, jsonLines } from './lines.js';
 import { CHART_STYLES } from './styles/charts.js';
@@ -22,12 +22,14 @@ async function viewerScript(): Promise<string> {
 
 const cspHash = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
-/** A mail program's preview runs no scripts, so it gets the counts by verdict. */
+/** A mail program's preview runs no scripts, so it gets the outcome, the findings and the counts by verdict. */
 function noscriptSummary(summary: Summary): string {
   const counts = VERDICTS.filter((verdict) => summary.verdicts[verdict] > 0).map(
     (verdict) => `<li>${verdict}: ${grouped(summary.verdicts[verdict])}</li>`,
   );
+  const findings = summary.findings.map(({ message }) => `<li>${escapeUTF8(message)}</li>`);
   return `<noscript><h1>${escapeUTF8(summary.site)}</h1>
+<p>${escapeUTF8(summary.refusal ?? '')}</p><ol>${findings.join('')}</ol>
 <p>The crawl saw ${counted(summary.urls, 'URL')}. Open this file in a browser, with JavaScript on, for the full report.</p>
 <ul>${counts.join('')}</ul></noscript>`;
 }
@@ -60,23 +62,20 @@ async function recordBlock(lines: string): Promise<string> {
   return `<script type="application/gzip">${packed.toString('base64')}</script>\n`;
 }
 
-export async function* htmlParts(summary: Summary, records: Iterable<UrlRecord>): AsyncGenerator<string> {
+export async function* htmlParts(
+  summary: Summary,
+  records: Iterable<UrlRecord>,
+  names: SiteNames,
+): AsyncGenerator<string> {
   const script = await viewerScript();
   yield documentStart(summary, script);
-  const collector = new FindingCollector(summary);
-  function* collected(): Generator<UrlRecord> {
-    for (const record of records) {
-      collector.add(record);
-      yield record;
-    }
-  }
   // One block is compressed on another thread while the next is read.
   let previous: Promise<string> | undefined;
-  for (const lines of batched(jsonLines(collected()))) {
+  for (const lines of batched(jsonLines(records))) {
     if (previous) yield await previous;
     previous = recordBlock(lines);
   }
   if (previous) yield await previous;
-  yield jsonBlock('findings', collector.findings());
+  yield jsonBlock('names', names);
   yield `<script>${script}</script>\n</body>\n</html>\n`;
 }

@@ -1,8 +1,6 @@
-import type { UrlRecord } from '../analyse/record.js';
-
 const BATCH_CHARACTERS = 500_000;
 
-export function* jsonLines(records: Iterable<UrlRecord>): Generator<string> {
+export function* jsonLines(records: Iterable<object>): Generator<string> {
   for (const record of records) yield `${JSON.stringify(record)}\n`;
 }
 

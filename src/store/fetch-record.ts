@@ -47,6 +47,8 @@ export interface FetchRecord {
   blocks: Blocks | undefined;
   extras: Extras | undefined;
   content: Content | undefined;
+  /** Only in an audit. See `readReferences`. */
+  references?: Uint8Array;
 }
 
 export const NO_LINKS: Int32Array = new Int32Array(0);

@@ -52,6 +52,10 @@ const MAX_ANSWER_AGE_SECONDS = 36 * 3600;
 const ASK_AGAIN = `DELETE FROM visits WHERE visited_at < ? OR id IN (SELECT id FROM answers
   WHERE kind = 'unanswered' OR status IN (0, 401, 403) OR (kind = 'page' AND blocks IS NULL))`;
 
+/** An audit needs the markup of links, which a 304 would not bring. Experiments, with a `?` before their keys, have none. */
+const LACKS_MARKUP = `kind = 'page' AND refs IS NULL AND id IN (SELECT id FROM addresses WHERE address LIKE '/%')`;
+const READ_AGAIN_FOR_AUDIT = `UPDATE answers SET etag = NULL, last_modified = NULL WHERE ${LACKS_MARKUP}`;
+
 const sameData = (a: unknown, b: unknown): boolean =>
   isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
 
@@ -65,11 +69,13 @@ export function beginRun(db: Database, next: Run, needsFull: boolean): number {
   if (!last) return 0;
   const readsAlike =
     sameData([last.names, last.reading], [next.names, next.reading]) && (last.hasCredentials || !next.hasCredentials);
+  if (next.audit) db.exec(READ_AGAIN_FOR_AUDIT);
   next.counters = last.counters;
   next.hasBaseline = last.hasBaseline || last.stage === 'finished';
   if ((last.stage === 'open' || last.stage === 'crawled') && readsAlike && (last.full || !needsFull)) {
     next.full = last.full;
     next.hasCredentials = last.hasCredentials;
+    if (next.audit) db.exec(`DELETE FROM visits WHERE id IN (SELECT id FROM answers WHERE ${LACKS_MARKUP})`);
     db.run(ASK_AGAIN, [Math.floor(Date.now() / 1000) - MAX_ANSWER_AGE_SECONDS]);
     return db.row<[number]>('SELECT count(*) FROM visits')?.[0] ?? 0;
   }
@@ -77,7 +83,7 @@ export function beginRun(db: Database, next: Run, needsFull: boolean): number {
     db.exec(ADOPT_AS_BASELINE);
     prune(db);
   }
-  db.exec('DELETE FROM visits');
+  db.exec('DELETE FROM visits; DELETE FROM checks');
   if (!readsAlike || !last.full || last.hasCredentials !== next.hasCredentials)
     db.exec('UPDATE answers SET etag = NULL, last_modified = NULL');
   if (last.reading.content !== next.reading.content || last.reading.render !== next.reading.render) {

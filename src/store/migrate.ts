@@ -1,7 +1,7 @@
 import type { Database } from './database.js';
-import { FORMAT_VERSION, TRIGGERS_AND_VIEWS } from './schema.js';
+import { AUDIT_TABLES, FORMAT_VERSION, TRIGGERS_AND_VIEWS } from './schema.js';
 
-const CHANGED_TABLES = ['run', 'answers', 'visits', 'verdicts', 'baseline', 'earlier'];
+const CHANGED_TABLES = ['run', 'answers', 'visits', 'known', 'verdicts', 'baseline', 'earlier'];
 
 /**
  * Format 1 hashed text in another way, and pages cannot be hashed again without their bodies. So the verdicts that
@@ -13,6 +13,10 @@ ALTER TABLE answers RENAME COLUMN traits TO flags;
 ALTER TABLE answers RENAME COLUMN shapes TO blocks;
 ALTER TABLE answers DROP COLUMN fingerprint;
 ALTER TABLE answers ADD COLUMN leads TEXT;
+ALTER TABLE answers ADD COLUMN refs BLOB;
+ALTER TABLE known ADD COLUMN in_list INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE known ADD COLUMN in_sitemap INTEGER NOT NULL DEFAULT 0;
+${AUDIT_TABLES}
 ALTER TABLE verdicts ADD COLUMN status INTEGER;
 ALTER TABLE verdicts ADD COLUMN reached_by TEXT;
 ALTER TABLE verdicts ADD COLUMN script_only INTEGER;
@@ -39,9 +43,11 @@ const isOld = (db: Database): boolean => (db.row<[number]>('PRAGMA state.user_ve
 export function shadowTables(db: Database, names: string[], { copy }: { copy: boolean }): void {
   for (const name of names) {
     const isShadowed = db.row('SELECT 1 FROM sqlite_temp_master WHERE name = ?', [name]) !== undefined;
-    const [sql] = db.row('SELECT sql FROM state.sqlite_master WHERE name = ?', [name]) as [string];
-    if (!isShadowed) db.exec(sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
-    if (!isShadowed && copy) db.exec(`INSERT INTO temp.${name} SELECT * FROM state.${name}`);
+    const sql = db.row<[string]>('SELECT sql FROM state.sqlite_master WHERE name = ?', [name])?.[0];
+    // A table that an older file lacks is only in memory already.
+    if (isShadowed || sql === undefined) continue;
+    db.exec(sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
+    if (copy) db.exec(`INSERT INTO temp.${name} SELECT * FROM state.${name}`);
   }
 }
 

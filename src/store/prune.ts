@@ -15,6 +15,7 @@ const ID_COLUMNS: Record<string, string[]> = {
   known: ['id'],
   verdicts: ['id', 'referrer', 'canonical'],
   dead_links: ['id', 'referrer'],
+  audit: ['id'],
   baseline: ['id'],
   earlier: ['id'],
 };

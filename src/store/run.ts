@@ -8,6 +8,9 @@ export interface ParseOptions {
   render: boolean;
 }
 
+export const VERIFICATIONS = ['assets', 'fragments', 'external'] as const;
+export type Verification = (typeof VERIFICATIONS)[number];
+
 /** Why a crawl could not go on. */
 export interface Stop {
   by: 'server' | 'limit' | 'interruption';
@@ -35,6 +38,8 @@ export interface Run {
   /** The places on pages whose text changes with every request. See `differenceOf`. */
   counters: number[];
   stopped?: Stop;
+  /** Set when the markup of links was kept and the site's own sitemaps were looked for. */
+  audit?: { verify: Verification[]; hasWholeSitemap: boolean };
   /** Whether there is an earlier run to compare with. */
   hasBaseline: boolean;
   requests: number;

@@ -2,6 +2,10 @@
 export const APPLICATION_ID = 0x53574c4b;
 export const FORMAT_VERSION = 2;
 
+export const AUDIT_TABLES = `
+CREATE TABLE checks (address TEXT PRIMARY KEY, facts TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE audit (id INTEGER PRIMARY KEY, facts TEXT NOT NULL);`;
+
 /** docs/state.md describes each table. A change here needs a new version and a migration. */
 const TABLES = `
 CREATE TABLE run (
@@ -28,10 +32,11 @@ CREATE TABLE answers (
   blocks BLOB,
   extras TEXT,
   content BLOB,
-  leads TEXT
+  leads TEXT,
+  refs BLOB
 );
 CREATE TABLE visits (id INTEGER PRIMARY KEY, visited_at INTEGER NOT NULL DEFAULT 0);
-CREATE TABLE known (id INTEGER PRIMARY KEY);
+CREATE TABLE known (id INTEGER PRIMARY KEY, in_list INTEGER NOT NULL, in_sitemap INTEGER NOT NULL);
 CREATE TABLE verdicts (
   id INTEGER PRIMARY KEY,
   verdict TEXT NOT NULL,
@@ -96,7 +101,7 @@ JOIN verdicts USING (id)
 JOIN urls AS target USING (id)
 JOIN urls AS source ON source.id = dead_links.referrer;`;
 
-export const SCHEMA = `${TABLES} ${TRIGGERS_AND_VIEWS}
+export const SCHEMA = `${TABLES} ${AUDIT_TABLES} ${TRIGGERS_AND_VIEWS}
 PRAGMA application_id = ${APPLICATION_ID};
 PRAGMA user_version = ${FORMAT_VERSION};
 `;

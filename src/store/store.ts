@@ -11,7 +11,7 @@ const COMMIT_EVERY_VISITS = 200;
 const COMMIT_EVERY_MS = 2000;
 
 const COLUMNS =
-  'kind status flags target modified fetched_at title etag last_modified notes links blocks extras content leads'.split(
+  'kind status flags target modified fetched_at title etag last_modified notes links blocks extras content leads refs'.split(
     ' ',
   );
 const REPLACE = `ON CONFLICT (id) DO UPDATE SET ${COLUMNS.map((name) => `${name} = excluded.${name}`).join(', ')}`;
@@ -48,6 +48,7 @@ export class Store {
     this.#values.push(title ?? null, etag ?? null, lastModified ?? null, json(record.notes));
     this.#values.push(links.length ? packIntegers(links) : null, packIntegers(record.blocks));
     this.#values.push(json(record.extras), packIntegers(record.content), record.leads ?? null);
+    this.#values.push(record.references ? Buffer.from(record.references) : null);
     this.confirm(id);
   }
 
@@ -89,11 +90,15 @@ export class Store {
     return JSON.parse(this.db.row<[string | null]>('SELECT extras FROM answers WHERE id = ?', [id])?.[0] ?? '{}');
   }
 
-  /** Sets the URLs that were known before the crawl. */
-  saveKnown(ids: readonly UrlId[]): void {
+  /** Sets the URLs that were known before the crawl: from the user's lists, and from the site's own sitemaps. */
+  saveKnown(ids: readonly UrlId[], announced: readonly UrlId[] = []): void {
     this.urlTable.save();
     this.db.exec('DELETE FROM known');
-    this.db.run('INSERT OR IGNORE INTO known SELECT value FROM json_each(?)', [json(ids)]);
+    this.db.run('INSERT OR IGNORE INTO known SELECT value, 1, 0 FROM json_each(?)', [json(ids)]);
+    this.db.run(
+      'INSERT INTO known SELECT value, 0, 1 FROM json_each(?) WHERE true ON CONFLICT (id) DO UPDATE SET in_sitemap = 1',
+      [json(announced)],
+    );
   }
 
   /** In the order of their keys, which does not depend on the order in which answers came. */

@@ -43,6 +43,8 @@ export type JoinedRow = [
   linkedFrom: UrlKey[],
   reachedBy: string | null,
   scriptOnly: 0 | 1 | null,
+  /** The fields of the record that the audit set. */
+  additions: object | null,
 ];
 
 const BATCH_VALUES = 12_000;
@@ -58,7 +60,7 @@ const JOINED = `
 SELECT json_array(address, verdict, detail, nullif(verdicts.status, 0), depth, ${keyOf('referrer')}, inlinks, title, lastmod,
   lastmod_source, ${REDIRECT}, ${keyOf('canonical')}, orphan, change, json(warnings),
   json((SELECT json_group_array(${keyOf('dead_links.referrer')}) FROM dead_links WHERE dead_links.id = verdicts.id)),
-  reached_by, script_only)
+  reached_by, script_only, json((SELECT facts FROM audit WHERE audit.id = verdicts.id)))
 FROM addresses JOIN verdicts USING (id) LEFT JOIN answers ON answers.id = verdicts.id AND verdicts.status IS NOT NULL`;
 
 function replaceRows(db: Database, table: string, rows: Iterable<Value[]>): void {
@@ -78,9 +80,15 @@ export function saveVerdicts(
   db: Database,
   verdicts: Iterable<VerdictRow>,
   deadLinks: Iterable<[id: UrlId, referrer: UrlId]>,
+  additions: Map<UrlId, object>,
 ): void {
   replaceRows(db, 'verdicts', verdicts);
   replaceRows(db, 'dead_links', deadLinks);
+  replaceRows(
+    db,
+    'audit',
+    Array.from(additions, ([id, fields]) => [id, JSON.stringify(fields)]),
+  );
 }
 
 /** The site's URLs in order, then the others. */

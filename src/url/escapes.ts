@@ -4,9 +4,11 @@ export const MAX_URL_LENGTH = 2047;
 const UNRESERVED = /[\w\-.~]/;
 const ILLEGAL = /%(?![\da-f]{2})|[^\w\-.~!$&'()*+,;=:@/?%]+/gi;
 
+const escapeByte = (byte: number): string => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`;
+
 /** Percent-encodes what RFC 3986 forbids in a path or query, and leaves existing escapes as they are spelt. */
 export function escapeIllegal(pathAndQuery: string): string {
-  return pathAndQuery.replace(ILLEGAL, (text) => Buffer.from(text).toString('hex').toUpperCase().replace(/../g, '%$&'));
+  return pathAndQuery.replace(ILLEGAL, (text) => Array.from(new TextEncoder().encode(text), escapeByte).join(''));
 }
 
 /** The one spelling of a path and query: legal, in upper-case hex, with no unreserved character escaped. */

@@ -1,6 +1,7 @@
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { MAX_URL_LENGTH, normaliseEscapes } from './escapes.js';
 import { asKey, detached, END, folderOf, isOnSite, isWeb, type SiteUrls, type UrlKey } from './key.js';
+import { schemeFault } from './schemes.js';
 
 /** What the links of one page are read against. */
 export interface Base {
@@ -80,8 +81,9 @@ export class LinkResolver {
 
   #parse(href: string, base: Base): Resolved | null {
     const url = URL.parse(href, base.href ?? this.#siteUrls.url(base.key));
-    if (!url) {
-      if (/^\s*(?!https?:)[a-z][a-z\d+.-]*:/i.test(href)) return null;
+    if (!url || !isWeb(url)) {
+      const isForProgram = url !== null || /^\s*(?!https?:)[a-z][a-z\d+.-]*:/i.test(href);
+      if (isForProgram && !schemeFault(href.trim())) return null;
       // What stands before an @ may be a password.
       const text = href
         .trim()
@@ -89,7 +91,6 @@ export class LinkResolver {
         .replace(/(?<=\/\/)[^/]*@/, '');
       return { key: asKey(detached(`!${text.replaceAll(END, '\uFFFD')}`)) };
     }
-    if (!isWeb(url)) return null;
     const key = asKey(this.#siteUrls.of(url).slice(0, MAX_URL_LENGTH + 1));
     if (!isOnSite(key) || key === url.pathname + url.search) return { key };
     const spelling = this.#siteUrls.spelling(url);

@@ -1,10 +1,10 @@
-import type { RecordRule } from '../finding.js';
-import { isDead } from '../links.js';
+import type { UrlRule } from '../rule.js';
+import { orphans } from './orphan-page.js';
 
-export const deadKnownUrl: RecordRule = {
+export const deadKnownUrl: UrlRule = {
   code: 'dead-known-url',
   severity: 'warning',
-  test: (record, { orphans }) => record.orphan && isDead(record) && orphans?.conclusive === true,
-  message: ['known URL is dead', 'known URLs are dead'],
-  remedy: 'An old sitemap or list still names these. Redirect those that have moved, and drop the others.',
+  urls: (site) => orphans(site, 'dead'),
+  message: ['URL that only a list leads to is dead', 'URLs that only a list leads to are dead'],
+  remedy: 'An old sitemap or list still leads here. Redirect those that have moved, and drop the others.',
 };

@@ -1,9 +1,10 @@
-import type { RecordRule } from '../finding.js';
+import type { UrlRule } from '../rule.js';
 
-export const flaggedUrl: RecordRule = {
+export const flaggedUrl: UrlRule = {
   code: 'flagged-url',
   severity: 'info',
-  test: ({ warnings }) => warnings.length > 0,
+  urls: ({ summary, analysis: { graph, verdictTable } }) =>
+    summary.flagged > 0 ? graph.where((id) => verdictTable.warnings(id) !== undefined) : [],
   message: ['URL has a warning', 'URLs have a warning'],
   remedy: 'Check that each is as you meant it.',
 };

@@ -1,8 +1,14 @@
-import type { SiteRule } from '../finding.js';
+import type { SiteRule } from '../rule.js';
+
+const code = 'nothing-listed';
+const message = 'No page can be listed';
+const remedy = 'The verdicts say why each URL was left out.';
 
 /** This reports an empty result only when no other finding gives its cause. */
-export const nothingListed: SiteRule = ({ verdicts, diagnoses, cutShort }) => {
-  if (verdicts.listed > 0 || diagnoses.length > 0 || cutShort) return [];
-  const remedy = 'The verdicts below say why each URL was left out.';
-  return [{ code: 'nothing-listed', severity: 'error', message: 'No page can be listed', remedy, examples: [] }];
+export const nothingListed: SiteRule = {
+  codes: [code],
+  findings: ({ summary: { verdicts, diagnoses, cutShort } }) =>
+    verdicts.listed > 0 || diagnoses.length > 0 || cutShort
+      ? []
+      : [{ code, severity: 'error', count: 1, message, example: null, remedy, advice: null }],
 };

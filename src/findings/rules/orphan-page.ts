@@ -1,13 +1,19 @@
-import type { RecordRule } from '../finding.js';
+import { orphanState } from '../../analyse/record.js';
+import type { UrlId } from '../../store/fetch-record.js';
+import type { FindingContext } from '../context.js';
+import type { UrlRule } from '../rule.js';
 
-/** A crawl that was cut short may have missed the links to such pages. */
-export const isLiveOrphan: RecordRule['test'] = ({ orphan, verdict }, { orphans }) =>
-  orphan && (verdict === 'orphan' || verdict === 'listed') && orphans?.conclusive === true;
+/** There are none after a crawl that was cut short, since it may have missed the links to them. */
+export function orphans(site: FindingContext, state: 'live' | 'dead'): UrlId[] {
+  const { graph } = site.analysis;
+  if (!site.summary.orphans?.conclusive) return [];
+  return [...graph.where((id) => graph.isOrphan(id) && orphanState(site.verdict(id)) === state)];
+}
 
-export const orphanPage: RecordRule = {
+export const orphanPage: UrlRule = {
   code: 'orphan-page',
   severity: 'warning',
-  test: (record, summary) => isLiveOrphan(record, summary) && summary.unfollowed.length === 0,
+  urls: (site) => (site.summary.unfollowed.length === 0 ? orphans(site, 'live') : []),
   message: ['page cannot be reached by links', 'pages cannot be reached by links'],
   remedy: 'Link to the ones that matter, and retire the rest.',
 };

@@ -1,10 +1,10 @@
-import type { RecordRule } from '../finding.js';
-import { isLiveOrphan } from './orphan-page.js';
+import type { UrlRule } from '../rule.js';
+import { orphans } from './orphan-page.js';
 
-export const possibleOrphan: RecordRule = {
+export const possibleOrphan: UrlRule = {
   code: 'possible-orphan',
   severity: 'notice',
-  test: (record, summary) => isLiveOrphan(record, summary) && summary.unfollowed.length > 0,
+  urls: (site) => (site.summary.unfollowed.length > 0 ? orphans(site, 'live') : []),
   message: ['page has no link, but is possibly reachable', 'pages have no link, but are possibly reachable'],
   remedy: 'The controls that could not be followed may lead to them. Check by hand before you retire any.',
 };

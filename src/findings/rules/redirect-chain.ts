@@ -1,13 +1,10 @@
-import { counted } from '../../words.js';
-import type { SiteRule } from '../finding.js';
-import { startsChain } from '../links.js';
+import type { LinkRule } from '../rule.js';
+import { detour } from './link-to-redirect.js';
 
-const remedy = 'Each hop slows the visit. Link and redirect straight to the final address.';
-
-export const redirectChain: SiteRule = (_, redirects) => {
-  const examples = [...redirects.values()]
-    .filter((hop) => startsChain(hop, redirects) && hop.redirect !== hop.url && redirects.has(hop.redirect))
-    .map((hop) => hop.url);
-  const message = counted(examples.length, 'redirect takes more than one hop', 'redirects take more than one hop');
-  return examples.length > 0 ? [{ code: 'redirect-chain', severity: 'notice', message, remedy, examples }] : [];
+export const redirectChain: LinkRule = {
+  code: 'redirect-chain',
+  severity: 'notice',
+  blames: (link, site) => (detour(link, site) === 'chain' ? link.id : undefined),
+  message: ['redirect takes more than one hop', 'redirects take more than one hop'],
+  remedy: 'Each hop slows the visit. Link and redirect straight to the final address.',
 };

@@ -1,10 +1,11 @@
-import type { RecordRule } from '../finding.js';
+import { isScriptOnly } from '../../analyse/guessed.js';
+import type { UrlRule } from '../rule.js';
 
-export const scriptOnlyPage: RecordRule = {
+export const scriptOnlyPage: UrlRule = {
   code: 'script-only-page',
   severity: 'warning',
-  test: ({ scriptOnly, verdict }) => scriptOnly && verdict === 'listed',
-  rank: ({ reachedBy }) => Number(reachedBy !== 'link'),
+  urls: (site) =>
+    site.analysis.graph.where((id) => isScriptOnly(site.analysis.crawled, id) && site.verdict(id) === 'listed'),
   message: ['page is reached only through scripts or forms', 'pages are reached only through scripts or forms'],
   remedy: 'Search engines may not find them. Give each a plain link.',
 };

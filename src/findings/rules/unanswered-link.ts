@@ -1,11 +1,10 @@
-import type { RecordRule } from '../finding.js';
-import { isBrokenLink, referrerCount } from '../links.js';
+import type { LinkRule } from '../rule.js';
+import { endingAt } from './broken-link.js';
 
-export const unansweredLink: RecordRule = {
+export const unansweredLink: LinkRule = {
   code: 'unanswered-link',
   severity: 'error',
-  test: (record) => record.verdict === 'unanswered' && isBrokenLink(record),
-  rank: referrerCount,
+  blames: endingAt('unanswered'),
   message: ['URL gave no proper answer', 'URLs gave no proper answer'],
-  remedy: 'The server failed or took too long. Look in its error log, then crawl again.',
+  remedy: 'The server failed or took too long. Look in its error log.',
 };

@@ -22,14 +22,15 @@ export const CHART_STYLES = `
 
 .crumbs li + li::before { content: "›"; margin-right: .5rem; color: var(--muted) }
 .crumbs [aria-current] { color: var(--ink); font-weight: 600 }
-.tree {
-  display: grid; grid-template-columns: minmax(0, 2fr); grid-auto-columns: minmax(0, 3fr); grid-auto-rows: .28rem;
-  column-gap: 6px; margin-top: .9rem;
-}
+.tree { position: relative; display: grid; grid-template-columns: minmax(0, 2fr) repeat(3, minmax(0, 3fr)); column-gap: 6px; margin-top: .9rem }
+.levels-0 { grid-template-columns: minmax(0, 1fr) }
+.levels-1 { grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) }
+.levels-2 { grid-template-columns: minmax(0, 2fr) repeat(2, minmax(0, 3fr)) }
+.mixed { --tone: var(--muted) }
 .branch {
-  display: grid; grid-template: 1fr 4px / minmax(0, 1fr) auto; overflow: hidden; border-radius: 5px; font-size: .86rem;
-  margin-bottom: 3px; background: color-mix(in srgb, var(--tone) 13%, var(--card));
-  white-space: nowrap; outline-offset: -2px !important;
+  position: absolute; width: 100%; display: grid; grid-template: minmax(0, 1fr) 4px / minmax(0, 1fr) auto; overflow: hidden;
+  border-radius: 5px; box-shadow: 0 0 0 1px var(--card); background: color-mix(in srgb, var(--tone) 13%, var(--card));
+  font-size: .86rem; white-space: nowrap; outline-offset: -2px !important;
 }
 .branch:hover { background: color-mix(in srgb, var(--tone) 24%, var(--card)) }
 .branch > bdi, .branch > .muted { overflow: hidden; padding: .3rem .55rem 0; text-overflow: ellipsis }
@@ -41,7 +42,8 @@ export const CHART_STYLES = `
   .charts { grid-template-columns: minmax(0, 1fr) }
   .by-verdict { grid-template-columns: 1fr auto }
   .by-verdict .muted { grid-column: 1 / -1 }
-  .tree { grid-template-columns: 0; column-gap: 3px }
+  .tree { grid-template-columns: 0 repeat(2, minmax(0, 1fr)); column-gap: 3px }
+  .levels-1 { grid-template-columns: 0 minmax(0, 1fr) }
   .branch.level-0, .branch.level-3 { display: none }
 }
 `;

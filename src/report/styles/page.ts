@@ -41,7 +41,7 @@ button { padding: 0; border: 0; background: none; text-align: inherit; cursor: p
 small { display: block; font-size: .85rem }
 .control { padding: .4rem .75rem; border: 1px solid var(--line); border-radius: 7px; background: var(--card) }
 button.control:hover { background: var(--wash) }
-.control[aria-pressed="true"], .control[aria-pressed="true"]:hover { background: var(--ink); color: var(--card) }
+.control[aria-pressed="true"], .control[aria-pressed="true"]:hover, .chip, button.chip:hover { background: var(--ink); color: var(--card) }
 .control[aria-disabled="true"] { opacity: .45; cursor: default }
 .row { display: flex; flex-wrap: wrap; align-items: center; gap: .5rem }
 .spread { justify-content: space-between }
@@ -51,6 +51,7 @@ noscript { display: block; padding-block: 2rem }
 header { padding-block: 2.25rem 2rem; background: var(--band); color: #fff }
 header p, header dt { color: #b5c6d4 }
 .eyebrow { font-size: .78rem; font-weight: 600; letter-spacing: .12em; text-transform: uppercase }
+header .refusal { margin-top: 1rem; padding: .75rem 1rem; border-radius: 8px; background: #a3261f; color: #fff }
 h1 { font-size: clamp(1.6rem, 5vw, 2.4rem); line-height: 1.25; letter-spacing: -.025em }
 header dl { display: grid; grid-template-columns: repeat(4, 1fr); gap: 1rem; margin-top: 1.5rem }
 header dl div { display: flex; flex-direction: column-reverse; padding-left: .9rem; border-left: 3px solid var(--edge, #5c7487) }
@@ -88,6 +89,11 @@ footer { padding-block: 2.5rem; color: var(--muted); font-size: .85rem }
 .examples li a { outline-offset: -2px }
 .examples .link { font-weight: 600 }
 .examples li a:not(:hover) { color: var(--muted) }
+.examples li:has(.faulty-link) { white-space: normal }
+.examples .faulty-link::before { content: "on "; color: var(--muted) }
+.causes li { font-weight: 550 }
+.findings.plain > li::before { content: ""; width: .7rem; height: .7rem; margin: .45rem auto }
+.card + p { margin-top: .6rem }
 .all-clear { border-left: 4px solid var(--listed) }
 
 @media (max-width: 760px) {
@@ -99,7 +105,8 @@ footer { padding-block: 2.5rem; color: var(--muted); font-size: .85rem }
 @media print {
   body { background: none }
   nav, .control { display: none }
-  tr, .findings > li, .chart { break-inside: avoid }
+  .card, .examples li { overflow: visible; white-space: normal }
+  tr:not(.details), .findings > li, .chart { break-inside: avoid }
   h2, section > p { break-after: avoid }
 }
 `;

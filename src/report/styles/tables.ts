@@ -24,17 +24,23 @@ td { border-top: 1px solid var(--line) }
 .opener > bdi { font-weight: 550 }
 tr:has([aria-expanded="true"]), .details { background: var(--wash) }
 .details > td { padding: .25rem 1.25rem 1rem 2.35rem; border: 0 }
-.details dl { display: grid; grid-template-columns: 7.5rem minmax(0, 1fr); gap: .4rem 1rem }
-.details dt { color: var(--muted) }
+.facts { display: grid; grid-template-columns: 7.5rem minmax(0, 1fr); gap: .4rem 1rem }
+.facts dt { color: var(--muted) }
 .steps li { position: relative; padding: 0 0 .3rem 1.1rem }
 .steps li::before, .steps li:not(:last-child)::after { content: ""; position: absolute; background: var(--tone, var(--muted)) }
 .steps .muted { margin-left: .35rem }
 .steps li::before { top: .4rem; left: 0; width: 8px; height: 8px; border-radius: 50% }
 .steps li:not(:last-child)::after { top: 1rem; bottom: -.3rem; left: 3.5px; width: 1px; opacity: .5 }
+.faulty-link { margin-bottom: .25rem }
+.faulty-link code { font: .95em ui-monospace, Menlo, Consolas, monospace }
+.faulty-link q { color: var(--ink) }
+.caption { margin: 0 0 .6rem; color: var(--ink) }
+.card > .facts { grid-template-columns: 9rem minmax(0, 1fr) }
 .pager { padding: .6rem 1.25rem; border-top: 1px solid var(--line); font-size: .85rem }
 .details .pager { justify-content: start; padding: .4rem 0 0; border: 0 }
 
-@media (max-width: 760px) {
+@media print { .clamped { display: block } }
+@media screen and (max-width: 760px) {
   table, tbody { display: block }
   tr { display: flex; flex-wrap: wrap; align-items: baseline; gap: .2rem .9rem; padding: .6rem .9rem }
   thead { display: block; background: var(--wash) }
@@ -46,8 +52,8 @@ tr:has([aria-expanded="true"]), .details { background: var(--wash) }
   td.wide::before { content: attr(data-name); color: var(--muted); font-size: .82rem }
   .opener { margin-left: -1.1rem }
   .details { padding-left: 2rem }
-  .details dl { grid-template-columns: minmax(0, 1fr); gap: 0 }
-  .details dd { margin-bottom: .5rem }
+  .facts, .card > .facts { grid-template-columns: minmax(0, 1fr); gap: 0 }
+  .facts dd { margin-bottom: .5rem }
   .pager { padding-inline: .9rem }
 }
 `;

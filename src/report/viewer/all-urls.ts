@@ -1,12 +1,16 @@
-import { type UrlRecord, VERDICTS } from '../../analyse/record.js';
-import { grouped } from '../../words.js';
+import { VERDICTS } from '../../analyse/record.js';
+import { counted, grouped } from '../../words.js';
 import { csvLines } from '../csv.js';
 import { batched } from '../lines.js';
+import { type Choices, choose, chosen, onChoice } from './address.js';
 import type { Section } from './components.js';
 import { box, button, element, isolated } from './dom.js';
-import { readable, type ShowRecords, type Site } from './site.js';
-import { EVIDENCE, numberColumn, recordTable, STATUS, VERDICT } from './table.js';
+import { linksColumn } from './faulty-links.js';
+import { chosenFilters, FILTER_NAMES, type FilterName } from './filters.js';
+import type { Site } from './site.js';
+import { EVIDENCE, numberColumn, RecordTable, STATUS, VERDICT } from './table.js';
 
+const ID = 'urls';
 const ROWS_PER_PAGE = 25;
 const TYPING_PAUSE_MS = 120;
 
@@ -18,23 +22,10 @@ const COLUMNS = [
   numberColumn('Links in', (record) => record.inlinks),
 ];
 
-/** Every word must be in the URL, the title, the evidence or a warning. */
-function matching(records: UrlRecord[], query: string, verdict: string): UrlRecord[] {
-  // Case-insensitive patterns avoid making a lower-case copy of every record.
-  const words = (query.match(/\S+/g) ?? []).map((word) => new RegExp(word.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'i'));
-  const holds = ({ url, title, detail, warnings }: UrlRecord, word: RegExp) =>
-    word.test(url) ||
-    word.test(title ?? '') ||
-    word.test(detail) ||
-    warnings.some((warning) => word.test(warning)) ||
-    (url.includes('%') && word.test(readable(url)));
-  return records.filter(
-    (record) => (!verdict || record.verdict === verdict) && words.every((word) => holds(record, word)),
-  );
-}
+const narrow = (changes: Choices, replaces = false): void => choose(ID, { ...changes, start: null }, { replaces });
 
-function saveCsv(site: Site, records: UrlRecord[]): void {
-  const href = URL.createObjectURL(new Blob([...batched(csvLines(records))], { type: 'text/csv' }));
+function saveCsv(site: Site, table: RecordTable): void {
+  const href = URL.createObjectURL(new Blob([...batched(csvLines(table.rows))], { type: 'text/csv' }));
   element('a', { href, download: `${new URL(site.root).hostname}-urls.csv` }).click();
   URL.revokeObjectURL(href);
 }
@@ -43,46 +34,60 @@ function verdictMenu({ summary: { verdicts } }: Site): HTMLSelectElement {
   const options = VERDICTS.filter((verdict) => verdicts[verdict] > 0).map(
     (verdict) => new Option(`${verdict} (${grouped(verdicts[verdict])})`, verdict),
   );
-  return element('select', { class: 'control', 'aria-label': 'Verdict' }, new Option('Every verdict', ''), ...options);
+  const menu = element(
+    'select',
+    { class: 'control', 'aria-label': 'Verdict' },
+    new Option('Every verdict', ''),
+    ...options,
+  );
+  menu.addEventListener('change', () => narrow({ verdict: menu.value }));
+  onChoice(['verdict'], () => {
+    menu.value = chosen('verdict');
+  });
+  return menu;
 }
 
-function searchBox(onSearch: () => void): HTMLInputElement {
-  const hint = 'Search URLs, titles and evidence';
+function searchBox(): HTMLInputElement {
+  const hint = 'Search URLs, titles, evidence and links';
   const input = element('input', { type: 'search', class: 'control', placeholder: hint, 'aria-label': hint });
   let timer: number | undefined;
   input.addEventListener('input', () => {
     clearTimeout(timer);
-    timer = setTimeout(onSearch, TYPING_PAUSE_MS);
+    timer = window.setTimeout(() => narrow({ q: input.value }, chosen('q') !== ''), TYPING_PAUSE_MS);
+  });
+  onChoice(['q'], () => {
+    input.value = chosen('q');
   });
   return input;
 }
 
-/** The table of all URLs, and the function by which other sections narrow it. */
-export function allUrlsSection(site: Site): { section: Section; showRecords: ShowRecords } {
-  let scope = site.records;
-  const table = recordTable(site, COLUMNS, ROWS_PER_PAGE);
-  const matches = () => matching(scope, search.value, verdict.value);
-  const refresh = () => table.show(matches());
-  const search = searchBox(refresh);
-  const verdict = verdictMenu(site);
-  verdict.addEventListener('change', refresh);
-  const chip = button('control', () => showRecords('', site.records));
-  chip.title = 'Show all URLs again';
-  chip.setAttribute('aria-pressed', 'true');
-  chip.hidden = true;
-  const showRecords: ShowRecords = (label, records) => {
-    scope = records;
-    search.value = verdict.value = '';
-    chip.replaceChildren(isolated(label), ' ✕');
-    chip.hidden = !label;
-    refresh();
-    location.hash = 'urls';
-    (label ? chip : search).focus();
-    chip.closest('section')?.scrollIntoView();
+export function allUrls(site: Site): Section {
+  const table = new RecordTable(site, { section: ID, prefix: '', pageSize: ROWS_PER_PAGE });
+  const search = searchBox();
+  const chips = element('span', { class: 'row' });
+  const caption = element('p', { class: 'caption' });
+  const chip = (name: FilterName, label: string): HTMLElement => {
+    const remove = (): void => {
+      narrow({ [name]: null });
+      search.focus();
+    };
+    return Object.assign(button('control chip', remove, isolated(label), ' ✕'), { title: 'Take this filter off' });
   };
-  table.show(scope);
-  const save = button('control', () => saveCsv(site, matches()), 'Save as CSV');
+  onChoice(FILTER_NAMES, () => {
+    const filters = chosenFilters(site);
+    const records = site.records.filter((record) => filters.every(([, { test }]) => test(record)));
+    const withoutControl = filters.filter(([name]) => name !== 'q' && name !== 'verdict');
+    chips.replaceChildren(...withoutControl.map(([name, { label }]) => chip(name, label)));
+    const names = filters.flatMap(([, { label }]) => [' · ', isolated(label)]);
+    caption.replaceChildren(`${grouped(records.length)} of ${counted(site.records.length, 'URL')}`, ...names);
+    caption.hidden = filters.length === 0;
+    const code = chosen('finding');
+    const isAboutLinks = site.summary.findings.some((finding) => finding.code === code && finding.link);
+    table.show(records, isAboutLinks ? [VERDICT, EVIDENCE, linksColumn(site, code)] : COLUMNS);
+  });
+  table.follow();
+  const save = button('control', () => saveCsv(site, table), 'Save as CSV');
   const intro = 'Every address that the crawl saw. Open a row for its evidence and the shortest click path to it.';
-  const body = [box('filters row', chip, search, verdict, save), table.node];
-  return { section: { id: 'urls', title: 'All URLs', intro, body }, showRecords };
+  const body = [box('filters row', chips, search, verdictMenu(site), save), caption, table.node];
+  return { id: ID, title: 'All URLs', intro, body };
 }

@@ -1,6 +1,7 @@
 import type { UrlRecord, Verdict } from '../../analyse/record.js';
 import { grouped } from '../../words.js';
 import { box, button, type Child, element, isolated, muted, withoutBlanks } from './dom.js';
+import { isPrinting, MAX_PRINTED_ROWS } from './print.js';
 import type { Site } from './site.js';
 import { MEANINGS, TONES, type Tone, toneOf } from './verdicts.js';
 
@@ -59,37 +60,49 @@ export function steps(site: Site, records: UrlRecord[], note: (record: UrlRecord
 
 interface Pager<Item> {
   node: HTMLElement;
-  show(items: Item[]): void;
+  show(items: Item[], start?: number): void;
+  redraw(): void;
 }
 
-/** Keeps one page of items in `target`, so that the document stays small however many there are. */
-export function pager<Item>(target: HTMLElement, pageSize: number, render: (item: Item) => Child): Pager<Item> {
+/**
+ * Keeps one page of items in `target`, so that the document stays small however many there are. With `onTurn`, the
+ * caller keeps the place and calls `show`.
+ */
+export function pager<Item>(
+  target: HTMLElement,
+  pageSize: number,
+  render: (item: Item) => Child | Child[],
+  onTurn?: (start: number) => void,
+): Pager<Item> {
   let items: Item[] = [];
   let start = 0;
-  const turnTo = (index: number) => {
-    start = index;
-    const end = Math.min(start + pageSize, items.length);
-    target.replaceChildren(...withoutBlanks(items.slice(start, end).map(render)));
-    status.textContent = end ? `${grouped(start + 1)}–${grouped(end)} of ${grouped(items.length)}` : 'Nothing matches.';
+  const redraw = (): void => {
+    const first = isPrinting() ? 0 : start;
+    const end = Math.min(first + (isPrinting() ? MAX_PRINTED_ROWS : pageSize), items.length);
+    target.replaceChildren(...withoutBlanks(items.slice(first, end).flatMap(render)));
+    const rest = isPrinting() && end < items.length ? '. The rest is too much to print.' : '';
+    status.textContent = end
+      ? `${grouped(first + 1)}–${grouped(end)} of ${grouped(items.length)}${rest}`
+      : 'Nothing matches.';
     // The `disabled` attribute would make the button lose the keyboard focus.
-    previous.setAttribute('aria-disabled', String(start === 0));
+    previous.setAttribute('aria-disabled', String(first === 0));
     next.setAttribute('aria-disabled', String(end === items.length));
     buttons.hidden = items.length <= pageSize;
   };
-  const turnBy = (step: number) => () => {
+  const show = (all: Item[], from = 0): void => {
+    items = all;
+    start = from > 0 && from < all.length ? from - (from % pageSize) : 0;
+    redraw();
+  };
+  const turnBy = (step: number) => (): void => {
     if (start + step < 0 || start + step >= items.length) return;
-    turnTo(start + step);
+    if (onTurn) onTurn(start + step);
+    else show(items, start + step);
     buttons.scrollIntoView({ block: 'nearest' });
   };
   const status = element('span', { class: 'muted', role: 'status' });
   const previous = button('control', turnBy(-pageSize), 'Previous');
   const next = button('control', turnBy(pageSize), 'Next');
   const buttons = box('row', previous, next);
-  return {
-    node: box('pager row spread', status, buttons),
-    show(all) {
-      items = all;
-      turnTo(0);
-    },
-  };
+  return { node: box('pager row spread', status, buttons), show, redraw };
 }

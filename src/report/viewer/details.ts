@@ -1,8 +1,9 @@
-import type { Change, LastmodSource, ReachedBy, UrlRecord } from '../../analyse/record.js';
+import type { Change, FaultyLink, LastmodSource, UrlRecord } from '../../analyse/record.js';
 import { link, pager, steps } from './components.js';
 import { box, type Child, element, isolated, list } from './dom.js';
+import { faultyLink, faultyLinksOf } from './faulty-links.js';
 import type { Site } from './site.js';
-import { MEANINGS } from './verdicts.js';
+import { MEANINGS, WAYS } from './verdicts.js';
 
 const REFERRERS_PER_PAGE = 15;
 
@@ -12,17 +13,7 @@ const LASTMOD_SOURCES: Record<LastmodSource, string> = {
   observed: 'when a crawl saw it change',
 };
 
-const WAYS: Record<ReachedBy, string> = {
-  link: 'A link',
-  redirect: 'A redirect',
-  script: 'A script that opens it or writes a link to it',
-  'script-text': 'Its address in a script, such as a menu’s data',
-  'script-redirect': 'A script that sends the visitor on',
-  'jump-menu': 'An option of a drop-down menu',
-  'data-attribute': 'A data attribute',
-  form: 'A form',
-  embed: 'An embedded object, or its parameter',
-};
+const SOURCES = { list: 'A list of known URLs', sitemap: 'The site’s own sitemap' };
 
 export const CHANGES: Record<Change, string> = {
   broken: 'newly broken',
@@ -31,11 +22,11 @@ export const CHANGES: Record<Change, string> = {
   changed: 'changed',
 };
 
-function referrers(site: Site, urls: string[]): HTMLElement {
+function referrers(site: Site, links: FaultyLink[]): HTMLElement {
   const items = element('ul');
-  const pages = pager<string>(items, REFERRERS_PER_PAGE, (url) => element('li', {}, link(site, url)));
-  pages.show(urls);
-  return box('', items, urls.length > REFERRERS_PER_PAGE && pages.node);
+  const pages = pager<FaultyLink>(items, REFERRERS_PER_PAGE, (one) => element('li', {}, faultyLink(site, one)));
+  pages.show(links);
+  return box('', items, links.length > REFERRERS_PER_PAGE && pages.node);
 }
 
 function clickPath(site: Site, record: UrlRecord): Child {
@@ -45,20 +36,27 @@ function clickPath(site: Site, record: UrlRecord): Child {
 
 /** All that is known about one URL, shown below its row. */
 export function details(site: Site, record: UrlRecord): HTMLElement {
-  const { lastmod, lastmodSource, warnings, linkedFrom } = record;
+  const { lastmod, lastmodSource, warnings, knownFrom } = record;
+  const links = faultyLinksOf(record);
   const facts: Record<string, Child> = {
     Address: link(site, record.url, record.url),
     Verdict: MEANINGS[record.verdict][1],
     Evidence: record.detail && isolated(record.detail),
+    'Perhaps meant': record.suggestion && link(site, record.suggestion),
     'Redirects to': record.redirect && link(site, record.redirect),
     'Main address': record.canonical && link(site, record.canonical),
     'Last modified': lastmod && (lastmodSource ? `${lastmod}, ${LASTMOD_SOURCES[lastmodSource]}` : lastmod),
     'Since last run': record.change && CHANGES[record.change],
     Warnings: warnings.length > 0 && list('', warnings.map(isolated)),
+    'Named in': knownFrom.map((source) => SOURCES[source]).join('; ') || null,
     'Reached by': record.reachedBy && WAYS[record.reachedBy],
     'Click path': clickPath(site, record),
-    'Linked from': linkedFrom.length > 0 && referrers(site, linkedFrom),
+    'Linked from': links.length > 0 && referrers(site, links),
   };
   const known = Object.entries(facts).filter(([, value]) => value);
-  return element('dl', {}, ...known.flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]));
+  return element(
+    'dl',
+    { class: 'facts' },
+    ...known.flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Summary, UrlRecord } from '../../analyse/record.js';
-import { isBrokenLink, referrerCount, startsChain } from '../../findings/links.js';
+import { type SiteNames, SiteUrls } from '../../url/key.js';
 
 const NON_ASCII_ESCAPES = /(?:%[89a-f][0-9a-f])+/gi;
 const INVISIBLE = /[\p{C}\p{Z}]/u;
@@ -26,28 +26,33 @@ export class Site {
   readonly root: string;
   /** Every record except links to other sites. */
   readonly own: UrlRecord[];
-  /** Dead URLs that are linked, and redirects to them, the most linked first. */
-  readonly brokenLinks: UrlRecord[];
-  readonly flagged: UrlRecord[];
+  readonly siteUrls: SiteUrls;
   /** Each redirect chain, keyed by its first record. */
   readonly chains: Map<UrlRecord, UrlRecord[]>;
   readonly #byUrl = new Map<string | null, UrlRecord>();
 
-  constructor(summary: Summary, records: UrlRecord[]) {
+  constructor(summary: Summary, records: UrlRecord[], names: SiteNames) {
     this.summary = summary;
     this.records = records;
     this.root = new URL('/', summary.site).href;
     for (const record of records) this.#byUrl.set(record.url, record);
     this.own = records.filter((record) => record.verdict !== 'external');
-    this.brokenLinks = records.filter(isBrokenLink).sort((a, b) => referrerCount(b) - referrerCount(a));
-    this.flagged = records.filter((record) => record.warnings.length > 0);
-    const firsts = records.filter((record) => startsChain(record, this.#byUrl));
+    this.siteUrls = new SiteUrls(names);
+    const firsts = records.filter(({ url, redirect, from }) => redirect && this.#byUrl.get(from)?.redirect !== url);
     this.chains = new Map(firsts.map((first) => [first, this.#follow(first, 'redirect')]));
+  }
+
+  find(url: string | null): UrlRecord | undefined {
+    return this.#byUrl.get(url);
   }
 
   /** The site's own URLs are shown without their origin. */
   shorten(url: string): string {
-    return readable(url.startsWith(this.root) ? url.slice(this.root.length - 1) : url);
+    return readable(this.local(url));
+  }
+
+  local(url: string): string {
+    return url.startsWith(this.root) ? url.slice(this.root.length - 1) : url;
   }
 
   /** The shortest click path from the start page to the record. */
@@ -63,6 +68,3 @@ export class Site {
     return next ? [...seen, next] : [...seen];
   }
 }
-
-/** Opens the table of all URLs on just these records. */
-export type ShowRecords = (label: string, records: UrlRecord[]) => void;

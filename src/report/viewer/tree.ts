@@ -7,6 +7,8 @@ import { readable, type Site } from './site.js';
 export interface Branch {
   name: string;
   records: UrlRecord[];
+  /** The URL that the branch is named after, if it is named after one. It is the only record that no child holds. */
+  page?: UrlRecord;
   /** True for a group of small branches or single pages, as opposed to a real folder or page. */
   isGroup?: boolean;
   /** The children are sorted with the largest first. */
@@ -25,7 +27,7 @@ function withLeafPages(site: Site, branches: Branch[], pages: UrlRecord[]): Bran
   if (pages.length > 0 && branches.length > 0) {
     const isGroup = pages.length > 1;
     const name = isGroup ? counted(pages.length, 'single URL') : site.shorten(pages[0].url);
-    branches.push({ name, records: pages, isGroup, children: () => [] });
+    branches.push({ name, records: pages, page: isGroup ? undefined : pages[0], isGroup, children: () => [] });
   }
   return largestFirst(branches);
 }
@@ -41,9 +43,8 @@ function segmentAt(url: string, offset: number): string {
 
 function folder(site: Site, name: string, records: UrlRecord[], offset: number): Branch {
   const children = () => {
-    const groups = groupBy(records, ({ url }) => segmentAt(url, offset));
-    // The folder's tile stands for its own index page.
-    const pages = (groups.get('') ?? []).filter(({ url }) => url.length > offset);
+    const groups = groupBy(records, ({ url }) => (url.startsWith(site.root) ? segmentAt(url, offset) : ''));
+    const pages = groups.get('') ?? [];
     const folders: Branch[] = [];
     for (const [segment, members] of groups) {
       if (!segment) continue;
@@ -55,79 +56,87 @@ function folder(site: Site, name: string, records: UrlRecord[], offset: number):
   return { name, records, children: once(children) };
 }
 
-export function folderTree(site: Site): Branch {
-  const records = site.own.filter(({ url }) => url.startsWith(site.root));
-  return folder(site, new URL(site.root).host, records, site.root.length);
-}
+const folderTree = (site: Site): Branch => folder(site, new URL(site.root).host, site.own, site.root.length);
 
 /** Each page holds the pages whose shortest click path goes through it. */
-export function clickTree(site: Site): Branch {
-  const reached = groupBy(
-    site.own.filter((record) => record.depth !== null),
-    (record) => record.from,
-  );
-  const below = (name: string, tops: UrlRecord[]): Branch => {
-    const records = [...tops];
-    for (const record of records) for (const next of reached.get(record.url) ?? []) records.push(next);
-    const children = () => {
-      const next = tops.flatMap((top) => reached.get(top.url) ?? []);
-      const hubs = next.filter(({ url }) => reached.has(url)).map((hub) => below(site.shorten(hub.url), [hub]));
-      const ends = next.filter(({ url }) => !reached.has(url));
-      return withLeafPages(site, hubs, ends);
-    };
-    return { name, records, children: once(children) };
+function clickTree(site: Site): Branch {
+  const own = new Set(site.own.map(({ url }) => url));
+  const reached = groupBy(site.own, ({ from }) => (from !== null && own.has(from) ? from : null));
+  const branchesOf = (pages: UrlRecord[]): Branch[] => {
+    const hubs = pages.filter(({ url }) => reached.has(url));
+    const ends = pages.filter(({ url }) => !reached.has(url));
+    return withLeafPages(site, hubs.map(below), ends);
   };
-  return below('Start page', reached.get(null) ?? []);
+  const below = (page: UrlRecord): Branch => {
+    const records = [page];
+    for (const record of records) for (const next of reached.get(record.url) ?? []) records.push(next);
+    return {
+      name: site.shorten(page.url),
+      records,
+      page,
+      children: once(() => branchesOf(reached.get(page.url) ?? [])),
+    };
+  };
+  const tops = reached.get(null) ?? [];
+  if (tops.length === 1) return below(tops[0]);
+  return { name: new URL(site.root).host, records: site.own, children: once(() => branchesOf(tops)) };
 }
 
-/** Returns at most `room` branches. The last one groups those that do not fit. */
-function fitted(branches: Branch[], room: number): Branch[] {
-  if (branches.length <= room) return branches;
-  const rest = branches.slice(room - 1);
-  const records = rest.flatMap((branch) => branch.records);
-  const name = `${grouped(rest.length)} ${room === 1 ? 'parts' : 'more'}`;
-  return [...branches.slice(0, room - 1), { name, records, isGroup: true, children: () => rest }];
+/** The branch that stands for some of another's children: `3` is the fourth, and `3-8` is a group up to the ninth. */
+function stepInto(branch: Branch, step: string): Branch | undefined {
+  const [first, last = first] = step.split('-').map(Number);
+  const some = branch.children().slice(first, last + 1);
+  if (some.length < 2) return some[0];
+  const records = some.flatMap((child) => child.records);
+  return { name: `${grouped(some.length)} smaller parts`, records, isGroup: true, children: () => some };
+}
+
+/** The branches from the root to the one with this id, which is the tree's name and then the steps, parted by dots. */
+export function findBranch(site: Site, id: string): Branch[] {
+  const [name, ...steps] = id.split('.');
+  const trail = [name === 'clicks' ? clickTree(site) : folderTree(site)];
+  for (const step of steps) {
+    const next = stepInto(trail[trail.length - 1], step);
+    if (next) trail.push(next);
+  }
+  return trail;
 }
 
 export interface Tile {
-  /** The branches that lead to this tile, without the top one. It is empty for the top tile. */
-  path: Branch[];
+  id: string;
   branch: Branch;
-  row: number;
-  rows: number;
+  level: number;
+  /** How many of the picture's URLs lie above it. Its height is the number of its own. */
+  offset: number;
 }
 
-/** A tile needs this many rows to show its name. */
-export const MIN_TILE_ROWS = 8;
 const MAX_LEVELS = 3;
-// Minimum heights take only this share of the rows, so that the rest can show which children are large.
-const SHARE_OF_ROWS_FOR_NAMES = 0.7;
 
-/** Divides the rows by size. The smallest branches go first, since the minimum height may exceed their share. */
-function heights(branches: Branch[], rows: number): Map<Branch, number> {
-  const shares = new Map<Branch, number>();
-  let rowsLeft = rows;
-  let urlsLeft = branches.reduce((sum, branch) => sum + branch.records.length, 0);
-  for (const branch of largestFirst([...branches]).reverse()) {
-    const share = Math.max(MIN_TILE_ROWS, Math.floor((rowsLeft * branch.records.length) / urlsLeft));
-    shares.set(branch, share);
-    rowsLeft -= share;
-    urlsLeft -= branch.records.length;
+/** Steps to a branch's children. Those with fewer URLs than `least` are gathered until they have as many. */
+function stepsOf(branch: Branch, least: number): string[] {
+  const runs: { first: number; last: number; urls: number }[] = [];
+  const children = branch.children();
+  let left = children.reduce((sum, { records }) => sum + records.length, 0);
+  for (const [index, { records }] of children.entries()) {
+    const run = runs.at(-1);
+    // What is left joins the last group if it is too little for one of its own.
+    const joins = run && (run.urls < least || (left < least && run.last > run.first));
+    if (joins) Object.assign(run, { last: index, urls: run.urls + records.length });
+    else runs.push({ first: index, last: index, urls: records.length });
+    left -= records.length;
   }
-  return shares;
+  return runs.map(({ first, last }) => (first === last ? `${first}` : `${first}-${last}`));
 }
 
-/** Lays a branch out as an icicle chart, each tile followed by those inside it. */
-export function tiles(tile: Tile): Tile[] {
-  if (tile.path.length === MAX_LEVELS) return [tile];
-  const room = Math.ceil(Math.floor(tile.rows / MIN_TILE_ROWS) * SHARE_OF_ROWS_FOR_NAMES);
-  const children = fitted(tile.branch.children(), room);
-  const shares = heights(children, tile.rows);
-  let row = tile.row;
-  const placed = children.flatMap((branch) => {
-    const child = { path: [...tile.path, branch], branch, row, rows: shares.get(branch) ?? 0 };
-    row += child.rows;
-    return branch.isGroup ? [child] : tiles(child);
+/** Lays a branch out as an icicle chart, to scale, each tile followed by those inside it. */
+export function tiles(tile: Tile, least: number): Tile[] {
+  const { id, branch, level } = tile;
+  if (level === MAX_LEVELS || (level > 0 && (branch.isGroup || branch.records.length < least))) return [tile];
+  let offset = tile.offset + (branch.page ? 1 : 0);
+  const inside = stepsOf(branch, least).flatMap((step) => {
+    const child = { id: `${id}.${step}`, branch: stepInto(branch, step) as Branch, level: level + 1, offset };
+    offset += child.branch.records.length;
+    return tiles(child, least);
   });
-  return [tile, ...placed];
+  return [tile, ...inside];
 }

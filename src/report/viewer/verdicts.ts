@@ -1,8 +1,8 @@
-import type { UrlRecord, Verdict } from '../../analyse/record.js';
+import type { ReachedBy, UrlRecord, Verdict } from '../../analyse/record.js';
 
 /** A tone is a group of verdicts that share a colour. The values are the legend's labels. */
 export const TONES = {
-  listed: 'In the sitemap',
+  listed: 'Fit for the sitemap',
   problem: 'Broken',
   doubtful: 'Worth a look',
   moved: 'Found at another URL',
@@ -12,7 +12,7 @@ export const TONES = {
 export type Tone = keyof typeof TONES;
 
 export const MEANINGS: Record<Verdict, [tone: Tone, meaning: string]> = {
-  listed: ['listed', 'A working page or document. It is in the sitemap.'],
+  listed: ['listed', 'A working page or document that belongs in the sitemap.'],
   redirect: ['moved', 'Sends visitors on to another address.'],
   broken: ['problem', 'Missing or refused, a redirect loop, or a malformed address.'],
   unanswered: ['problem', 'The server failed, was too busy or took too long.'],
@@ -27,10 +27,23 @@ export const MEANINGS: Record<Verdict, [tone: Tone, meaning: string]> = {
   excluded: ['omitted', 'Left out by the settings of this crawl.'],
   'not-a-page': ['omitted', 'An image, archive or other file that a sitemap does not list.'],
   'too-large': ['doubtful', 'Too big to read.'],
-  limit: ['doubtful', 'Beyond one of the limits of this crawl.'],
-  external: ['omitted', 'On another site. Not checked.'],
+  limit: ['doubtful', 'Not checked: beyond one of the limits of this crawl.'],
+  external: ['omitted', 'On another site, and not crawled.'],
   orphan: ['doubtful', 'A working page that no link leads to.'],
   'wrong-guess': ['omitted', 'Looked like an address in a script or form, but is no page.'],
+  unchecked: ['doubtful', 'Not checked, so it may or may not work.'],
+};
+
+export const WAYS: Record<ReachedBy, string> = {
+  link: 'A link',
+  redirect: 'A redirect',
+  script: 'A script that opens it or writes a link to it',
+  'script-text': 'Its address in a script, such as a menu’s data',
+  'script-redirect': 'A script that sends the visitor on',
+  'jump-menu': 'An option of a drop-down menu',
+  'data-attribute': 'A data attribute',
+  form: 'A form',
+  embed: 'An embedded object, or its parameter',
 };
 
 export const toneOf = (verdict: Verdict): Tone => MEANINGS[verdict][0];

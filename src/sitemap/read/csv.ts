@@ -2,10 +2,11 @@ import { pipeline } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseSync } from 'csv-parse/sync';
 import { SitewalkError } from '../../errors.js';
+import { groupBy } from '../../group.js';
 import { counted, grouped } from '../../words.js';
 import { isListable } from '../loc.js';
 import { quoted } from '../protocol.js';
-import { peek } from './source.js';
+import { lacksScheme, type OwnSite } from './own-site.js';
 
 type Row = string[];
 
@@ -24,7 +25,6 @@ interface Layout {
   isGuess: boolean;
 }
 
-const SAMPLE_LENGTH = 1 << 16;
 const BATCH_ROWS = 2000;
 /** A tab is never part of a URL, so a plain list reads as a table with tabs and one column. */
 const DELIMITERS = ['\t', ';', ',', '|'];
@@ -36,24 +36,19 @@ const CSV_OPTIONS: Options = {
 };
 /** These are the headings that tools such as Search Console and Screaming Frog give the column of pages. */
 const PAGE_HEADING =
-  /^(?:(?:top|landing|full|page) )?(?:urls?|uri|address|pages?|path|loc|location|link|permalink)(?: (?:and|\+) .*)?$/i;
-const URL_WITHOUT_SCHEME = /^(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?\//i;
+  /^(?:(?:top|landing|full|page|target|destination) ){0,2}(?:urls?|destination|uri|address|pages?|path|loc|location|link|permalink)(?: (?:and|\+) .*)?$/i;
+const HOST_HEADING = /^(?:page )?host ?(?:name)?$/i;
 
-const isUrlCell = (cell = ''): boolean => isListable(cell.trim()) || URL_WITHOUT_SCHEME.test(cell.trim());
+const isUrlCell = (cell = ''): boolean => isListable(cell.trim()) || lacksScheme(cell.trim());
 const filledCells = (row: Row): number => row.filter((cell) => cell.trim() !== '').length;
 
 /** The cells of a list's or table's column of URLs, from the first URL on, in batches. */
 export async function* readTable(
-  text: AsyncIterable<string>,
-  location: string,
-  report: (problem: string) => void,
+  all: AsyncIterable<string>,
+  sample: string,
+  { location, site, report }: { location: string; site: OwnSite; report: (problem: string) => void },
 ): AsyncGenerator<string[]> {
-  let sample = '';
-  const { all } = await peek(text, (chunk) => {
-    sample += chunk;
-    return sample.length > SAMPLE_LENGTH;
-  });
-  const layout = findLayout(sample.slice(0, 2 * SAMPLE_LENGTH), /\.csv(\.gz)?$/i.test(location));
+  const layout = findLayout(sample, /\.csv(\.gz)?$/i.test(location), site);
   if (!layout || sample.includes('\0')) {
     // Leaving the loop closes the file.
     for await (const _ of all) break;
@@ -66,7 +61,7 @@ export async function* readTable(
   }
   try {
     const rows = pipeline(all, parse({ ...CSV_OPTIONS, delimiter: layout.delimiter }), () => {});
-    yield* readColumn(rows, layout, report);
+    yield* readColumn(rows, layout, site, report);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     const problem = `Row ${grouped(Number(error.records) + 1)} never ends; close its quotation marks`;
@@ -74,17 +69,20 @@ export async function* readTable(
   }
 }
 
-async function* readColumn(rows: AsyncIterable<Row>, layout: Layout, report: (problem: string) => void) {
+async function* readColumn(rows: AsyncIterable<Row>, layout: Layout, site: OwnSite, report: (problem: string) => void) {
   const { header = [] } = layout;
   const width = header.length > 1 ? header.length : Number.POSITIVE_INFINITY;
+  const hostColumn = header.findIndex((heading) => HOST_HEADING.test(heading.trim()));
   const tooWide = { count: 0, firstRow: 0 };
   let cells: string[] = [];
   let number = 0;
   for await (const row of rows) {
     if (++number <= layout.start) continue;
-    if (row.length > width && filledCells(row.slice(width)) > 0 && tooWide.count++ === 0) tooWide.firstRow = number;
+    const isTooWide = row.length > width && filledCells(row.slice(width)) > 0;
+    if (isTooWide && row[layout.column]?.trim() && tooWide.count++ === 0) tooWide.firstRow = number;
     // A row that ends before the column is passed on whole, to be reported if it holds no URL.
-    cells.push(row[layout.column] ?? row.join(layout.delimiter).replace(/^[\s,;|]+$/, ''));
+    const cell = row[layout.column] ?? row.join(layout.delimiter).replace(/^[\s,;|]+$/, '');
+    cells.push(site.join(row[hostColumn]?.trim(), cell.trim()));
     if (cells.length < BATCH_ROWS) continue;
     yield cells;
     cells = [];
@@ -98,8 +96,8 @@ async function* readColumn(rows: AsyncIterable<Row>, layout: Layout, report: (pr
 }
 
 /** URLs may hold commas and semicolons, so these count as delimiters only given a header, an earlier column or a .csv name. */
-function findLayout(sample: string, isNamedCsv: boolean): Layout | undefined {
-  const layouts = DELIMITERS.map((delimiter) => layoutWith(delimiter, sample));
+function findLayout(sample: string, isNamedCsv: boolean, site: OwnSite): Layout | undefined {
+  const layouts = DELIMITERS.map((delimiter) => layoutWith(delimiter, sample, site));
   const tables = layouts.filter((layout): layout is Layout => layout?.hasColumns === true);
   const mostUrls = Math.max(...layouts.map((layout) => layout?.urls ?? 0));
   const likely = tables.filter(({ urls }) => urls * 2 >= mostUrls);
@@ -112,19 +110,28 @@ function findLayout(sample: string, isNamedCsv: boolean): Layout | undefined {
   );
 }
 
-function layoutWith(delimiter: string, sample: string): Layout | undefined {
+/** The columns that may be the one, the likeliest first: those with the site's URLs, and with the most different ones. */
+function columnsOfUrls(rows: Row[], site: OwnSite): number[] {
+  const cells = rows.flatMap((row) => [...row.entries()].filter(([, cell]) => isUrlCell(cell)));
+  const own = cells.filter(([, cell]) => site.has(cell.trim()));
+  // A title row may name the site above a table about another of its names.
+  const columns = [
+    ...groupBy(own.length > 1 || (cells.length < 3 && own.length > 0) ? own : cells, ([column]) => column),
+  ];
+  const mostUrls = Math.max(...columns.map(([, { length }]) => length));
+  const variety = (some: typeof cells): number => new Set(some.map(([, cell]) => cell)).size;
+  return columns
+    .filter(([, { length }]) => length * 2 > mostUrls)
+    .sort(([a, inA], [b, inB]) => variety(inB) - variety(inA) || a - b)
+    .map(([column]) => column);
+}
+
+function layoutWith(delimiter: string, sample: string, site: OwnSite): Layout | undefined {
   // The sample may end inside a quoted cell.
   const rows: Row[] = parseSync(sample, { ...CSV_OPTIONS, delimiter, skip_records_with_error: true });
-  const urlCounts = new Map<number, number>();
-  for (const row of rows) {
-    for (const [column, cell] of row.entries()) {
-      if (isUrlCell(cell)) urlCounts.set(column, (urlCounts.get(column) ?? 0) + 1);
-    }
-  }
-  if (urlCounts.size === 0) return undefined;
-  const columns = [...urlCounts].sort(([a, urlsInA], [b, urlsInB]) => urlsInB - urlsInA || a - b);
-  const [fullest, mostUrls] = columns[0];
-  const candidates = columns.filter(([, urls]) => urls * 2 > mostUrls).map(([column]) => column);
+  const candidates = columnsOfUrls(rows, site);
+  const [fullest] = candidates;
+  if (fullest === undefined) return undefined;
 
   // A title row may hold the site's URL, so a known heading marks the header better than the first URL does.
   const namesPages = (row: Row) => (column: number) => PAGE_HEADING.test(row[column]?.trim() ?? '');

@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { DecodeStream } from 'encoding-sniffer';
 import { fileError, SitewalkError } from '../../errors.js';
 import { fileSegmentsOf } from '../file-names.js';
 import { isWebUrl } from '../loc.js';
@@ -24,12 +25,17 @@ export class ContentError extends SitewalkError {
 }
 
 const CHUNK_BYTES = 1 << 16;
+const SAMPLE_LENGTH = 1 << 16;
 const GZIP_MAGIC = 0x1f;
 /** How far into a file its first visible character is looked for. */
 const MAX_LEADING_SPACE = 1 << 16;
 
 /** The bytes of a file or URL, uncompressed if they are gzip, whatever the name says. */
-export async function* readBytes(location: string, maxBytes: number, download?: Download): AsyncGenerator<Uint8Array> {
+export async function* readBytes(
+  location: string,
+  limit: number | (() => number),
+  download?: Download,
+): AsyncGenerator<Uint8Array> {
   let bytes = 0;
   try {
     const stored = isWebUrl(location) ? downloadChunks(location, download) : createReadStream(location);
@@ -37,6 +43,7 @@ export async function* readBytes(location: string, maxBytes: number, download?: 
     const isGzip = head[0]?.[0] === GZIP_MAGIC;
     for await (const chunk of isGzip ? pipeline(all, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : all) {
       bytes += chunk.length;
+      const maxBytes = typeof limit === 'number' ? limit : limit();
       if (bytes > maxBytes) {
         throw new ContentError('too-large', location, `The content is over ${maxBytes / 2 ** 20} MiB; split it`);
       }
@@ -50,6 +57,10 @@ export async function* readBytes(location: string, maxBytes: number, download?: 
     throw syscall && !isWebUrl(location) ? fileError('read', location, error) : error;
   }
 }
+
+/** The same as text. The limit is asked for as the file is read, since it may depend on what the file turns out to be. */
+export const readText = (location: string, limit: () => number, download?: Download): AsyncIterable<string> =>
+  pipeline(readBytes(location, limit, download), new DecodeStream({ defaultEncoding: 'utf-8' }), () => {});
 
 async function* downloadChunks(url: string, download: Download | undefined): AsyncGenerator<Uint8Array> {
   if (!download) throw new SitewalkError('input', `Cannot read ${url}: it is not here as a file; download it first.`);
@@ -74,6 +85,16 @@ export async function peek<T>(chunks: AsyncIterable<T>, isEnough: (chunk: T) => 
     }
   }
   return { head, all: replay() };
+}
+
+/** The start of a text, by which to tell its format, and then the whole of it. */
+export async function sampleOf(text: AsyncIterable<string>): Promise<{ sample: string; all: AsyncIterable<string> }> {
+  let sample = '';
+  const { all } = await peek(text, (chunk) => {
+    sample += chunk;
+    return sample.length > SAMPLE_LENGTH;
+  });
+  return { sample: sample.slice(0, 2 * SAMPLE_LENGTH), all };
 }
 
 /** Tells XML from other text by its first visible character. */

@@ -1,16 +1,21 @@
-import { pipeline } from 'node:stream';
-import { DecodeStream } from 'encoding-sniffer';
+import { join } from 'node:path';
 import { SitewalkError } from '../../errors.js';
+import { detached, type SiteUrls } from '../../url/key.js';
 import { counted } from '../../words.js';
 import { isListable, isWebUrl } from '../loc.js';
 import { quoted } from '../protocol.js';
-import { ChildLocator, type Download, detectXml, readBytes, readLines } from './source.js';
+import { FilePaths, filesIn, isFolder } from './files-as-urls.js';
+import { type LineReader, lineReaderFor } from './line-formats.js';
+import { OwnSite } from './own-site.js';
+import { ChildLocator, type Download, detectXml, readLines, readText, sampleOf } from './source.js';
 
 export interface UrlListOptions {
   /** Fetches the source when it is a URL, and those of an index's sitemaps that do not lie beside it. */
   download?: Download;
   /** Receives one sentence for each thing that was skipped or guessed. */
   onProblem?: (message: string) => void;
+  /** The site that the list is about. It decides between columns, and completes URLs that lack a scheme. */
+  siteUrls?: SiteUrls;
 }
 
 /** This is far more than any real list needs, and less than the longest string that Node can hold. */
@@ -20,7 +25,7 @@ const MAX_INDEX_DEPTH = 3;
 const MAX_FILES = 50_001;
 
 /**
- * The URLs and root-relative paths in a sitemap, an index's sitemaps, a text list or a table, in batches.
+ * The URLs and root-relative paths in a sitemap, an index's sitemaps, a feed, a list, a table, a log or a folder, in batches.
  * It throws when the source cannot be read or holds none; a fault in only a part of it goes to `onProblem`.
  */
 export async function* readUrlList(source: string, options: UrlListOptions = {}): AsyncGenerator<string[]> {
@@ -35,7 +40,8 @@ export async function* readUrlList(source: string, options: UrlListOptions = {})
     yield urls;
   }
   if (hasUrls) return;
-  const advice = 'give a sitemap, a list with one URL on each line, or a CSV file with a column of URLs or paths';
+  const advice =
+    'give a sitemap, a feed, an access log, a document root, a list with one URL on each line, or a CSV file with a column of URLs or paths';
   throw new SitewalkError('input', early[0] ?? `${source} holds no URLs; ${advice}.`);
 }
 
@@ -44,23 +50,33 @@ export class ListReader {
   readonly #options: UrlListOptions;
   /** A source that is not XML is read in this format. An index's sitemaps are always read as lines. */
   readonly #textFormat: 'table' | 'lines';
+  readonly #site: OwnSite;
   readonly #seen = new Set<string>();
 
   constructor(options: UrlListOptions, textFormat: 'table' | 'lines') {
     this.#options = options;
     this.#textFormat = textFormat;
+    this.#site = new OwnSite(options.siteUrls);
   }
 
   async *read(location: string, depth = 0): AsyncGenerator<string[]> {
-    const bytes = readBytes(location, MAX_LIST_BYTES, this.#options.download);
-    const { isXml, text } = await detectXml(pipeline(bytes, new DecodeStream({ defaultEncoding: 'utf-8' }), () => {}));
-    const filter = new UrlFilter();
     const report = (problem: string) => this.#report(location, problem);
+    const isUsersOwn = depth === 0 && this.#textFormat === 'table';
+    if (isUsersOwn && (await isFolder(location))) return yield* readFolder(location, this.#site, report);
+    let maxBytes = MAX_LIST_BYTES;
+    const { isXml, text } = await detectXml(readText(location, () => maxBytes, this.#options.download));
+    const filter = new UrlFilter(this.#site);
     const children: string[] = [];
     if (isXml) yield* readXmlUrls(text, { children, filter, report });
-    else if (depth === 0 && this.#textFormat === 'table') {
+    else if (isUsersOwn) {
+      const { sample, all } = await sampleOf(text);
+      const reader = lineReaderFor(sample, this.#site);
+      if (reader?.isLog && !isWebUrl(location)) maxBytes = Number.POSITIVE_INFINITY;
       const { readTable } = await import('./csv.js');
-      for await (const cells of readTable(text, location, report)) yield filter.keep(cells);
+      const batches = reader
+        ? readRecords(all, reader, report)
+        : readTable(all, sample, { location, site: this.#site, report });
+      for await (const values of batches) yield filter.keep(values);
     } else {
       for await (const lines of readLines(text)) yield filter.keep(lines);
     }
@@ -97,6 +113,42 @@ export class ListReader {
   }
 }
 
+/** A folder that holds the typed folder is the whole site's root. Any other stands for the typed folder. */
+async function* readFolder(root: string, site: OwnSite, report: (problem: string) => void): AsyncGenerator<string[]> {
+  const paths = new FilePaths((await isFolder(join(root, site.folder))) ? '/' : site.folder);
+  for await (const files of filesIn(root)) yield files.flatMap((file) => paths.of(file) ?? []);
+  const problem = paths.problem();
+  if (problem) report(problem);
+}
+
+/** Each URL comes once. */
+async function* readRecords(
+  text: AsyncIterable<string>,
+  reader: LineReader,
+  report: (problem: string) => void,
+): AsyncGenerator<string[]> {
+  const seen = new Set(['']);
+  const unread = { count: 0, example: '' };
+  for await (const lines of readLines(text)) {
+    const urls: string[] = [];
+    for (const line of lines.map((raw) => raw.trim())) {
+      const url = reader.read(line);
+      if (url === undefined && /^[^#]/.test(line) && unread.count++ === 0) unread.example = line;
+      if (url === undefined || seen.has(url)) continue;
+      // A slice would keep its whole chunk of the log alive.
+      const copy = detached(url);
+      seen.add(copy);
+      urls.push(copy);
+    }
+    yield urls;
+  }
+  if (reader.isLog && seen.size === 1) report('This log has no GET of a page that answered 200 or 304');
+  if (unread.count > 0)
+    report(`Skipped ${counted(unread.count, 'line')} unlike the rest, such as ${quoted(unread.example)}`);
+  const problem = reader.problem?.();
+  if (problem) report(problem);
+}
+
 async function* readXmlUrls(
   text: AsyncIterable<string>,
   { children, filter, report }: { children: string[]; filter: UrlFilter; report: (problem: string) => void },
@@ -118,12 +170,17 @@ const NOT_URL = { reason: 'that cannot be a URL or a path', remedy: 'start each 
 /** Keeps the URLs of a list and counts its other values, so that each cause is reported once. */
 class UrlFilter {
   readonly #skipped = new Map<typeof NOT_URL, { count: number; example: string }>();
+  readonly #site: OwnSite;
+
+  constructor(site: OwnSite) {
+    this.#site = site;
+  }
 
   /** Returns the URLs and paths among these values. Blank lines and comments are dropped silently. */
   keep(values: string[]): string[] {
     const urls = [];
     for (const raw of values) {
-      const value = raw.trim();
+      const value = this.#site.withScheme(raw.trim());
       if (value === '' || value.startsWith('#')) continue;
       const cause = !isListable(value) ? NOT_URL : value.includes('\uFFFD') ? NOT_UTF8 : undefined;
       const earlier = cause && this.#skipped.get(cause);

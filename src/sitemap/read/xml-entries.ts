@@ -1,3 +1,4 @@
+import { FeedLinks, isFeed } from './feed-entries.js';
 import { readXml, type Tag, type TextChunks, type XmlFault, type XmlListener } from './xml-reader.js';
 
 export interface XmlEntry {
@@ -17,7 +18,7 @@ export function rootProblem({ local, name }: Tag): string | undefined {
   return `The root element is <${name.slice(0, 40)}>; a sitemap has <urlset> or <sitemapindex>`;
 }
 
-/** The entries of a sitemap or index, in batches. It forgives what `check` would not, such as a wrong namespace. */
+/** The entries of a sitemap, index or feed, in batches. It forgives what `check` would not, such as a wrong namespace. */
 export async function* readXmlEntries(
   chunks: TextChunks,
   onFault: (fault: XmlFault) => void,
@@ -34,6 +35,7 @@ class EntryCollector implements XmlListener {
   hasWrongRoot = false;
   readonly #onFault: (fault: XmlFault) => void;
   #root: Tag | undefined;
+  #feed: FeedLinks | undefined;
   #depth = 0;
   #fields = { loc: '', lastmod: '' };
   #field: 'loc' | 'lastmod' | undefined;
@@ -43,6 +45,13 @@ class EntryCollector implements XmlListener {
   }
 
   open(tag: Tag, line: number): void {
+    if (this.#depth === 0 && isFeed(tag))
+      this.#feed ??= new FeedLinks((url) => this.entries.push({ url, isSitemap: false }));
+    if (this.#feed) this.#feed.open(tag);
+    else this.#openInSitemap(tag, line);
+  }
+
+  #openInSitemap(tag: Tag, line: number): void {
     if (++this.#depth === 1) {
       this.#root = tag;
       const message = rootProblem(tag);
@@ -55,12 +64,14 @@ class EntryCollector implements XmlListener {
   }
 
   text(text: string): void {
+    this.#feed?.text(text);
     if (this.#field) this.#fields[this.#field] += text;
   }
 
   close(): void {
+    this.#feed?.close();
     this.#field = undefined;
-    if (this.#depth-- !== ENTRY_DEPTH) return;
+    if (this.#feed || this.#depth-- !== ENTRY_DEPTH) return;
     const url = this.#fields.loc.trim();
     const lastmod = this.#fields.lastmod.trim() || undefined;
     if (url) this.entries.push({ url, lastmod, isSitemap: this.#root?.local === 'sitemapindex' });

@@ -1,0 +1,46 @@
+import type { Site } from '../api/site.js';
+import { SitewalkError } from '../errors.js';
+import { type Baseline, findFailures } from '../findings/failures.js';
+import { RULES } from '../findings/list.js';
+import type { Verification } from '../store/run.js';
+import { counted } from '../words.js';
+import { describeLink } from './summary.js';
+
+const MAX_FAILURES_SHOWN = 10;
+
+export interface Gate {
+  failOn: string[];
+  baseline?: Baseline;
+}
+
+/** Runs before the crawl, so that a mistake costs no request and a report may replace the baseline. */
+export async function openGate(failOn: string[], path: string | undefined, verify: Verification[]): Promise<Gate> {
+  for (const rule of RULES)
+    if (
+      'blames' in rule &&
+      rule.needs &&
+      failOn.includes(rule.code) &&
+      !rule.needs.some((what) => verify.includes(what))
+    )
+      throw new SitewalkError('usage', `--fail-on ${rule.code} can match nothing without --verify ${rule.needs}.`);
+  if (path === undefined) return { failOn };
+  if (failOn.length === 0)
+    throw new SitewalkError('usage', '--baseline only excuses what --fail-on matches; add --fail-on, or leave it out.');
+  const { readBaseline } = await import('../report/baseline.js');
+  return { failOn, baseline: await readBaseline(path) };
+}
+
+/** Empty when the run passes. */
+export function describeFailures(site: Site, gate: Gate): string[] {
+  if (gate.failOn.length === 0) return [];
+  const { origin } = new URL(site.summary.site);
+  const lines: string[] = [];
+  let total = 0;
+  for (const { name, url, page, link } of findFailures(site.records(), { ...gate, origin })) {
+    const source = link ? describeLink(link) : page;
+    if (++total <= MAX_FAILURES_SHOWN) lines.push(`  ${name} ${url}${source ? `, linked from ${source}` : ''}`);
+  }
+  if (total > MAX_FAILURES_SHOWN) lines.push(`  … and ${counted(total - MAX_FAILURES_SHOWN, 'more URL')}`);
+  const heading = `--fail-on matches ${counted(total, 'URL')}${gate.baseline ? ' beyond the baseline' : ''}:`;
+  return total > 0 ? [heading, ...lines] : [];
+}

@@ -1,0 +1,31 @@
+import type { PageLink } from '../../analyse/page-links.js';
+import { FLAG } from '../../parse/facts.js';
+import { unescaped } from '../../url/escapes.js';
+import type { LinkRule } from '../rule.js';
+
+/** Scripts keep routes and settings in such fragments. They are not meant to name an element. */
+const FOR_SCRIPTS = /^[!/?]|^[\w-]+=/;
+
+/** Without what the URL parser drops, and without a text directive, which the browser takes for itself. */
+const fragmentOf = ({ href }: Pick<PageLink, 'href'>): string =>
+  /#(.*?)(?::~:|$)/s.exec(href?.trim().replace(/[\t\n\r]/g, '') ?? '')?.[1] ?? '';
+
+export const brokenFragment: LinkRule = {
+  code: 'broken-fragment',
+  severity: 'error',
+  needs: ['fragments'],
+  blames(link, site) {
+    const fragment = fragmentOf(link);
+    if (/^(top)?$/i.test(fragment) || FOR_SCRIPTS.test(fragment)) return undefined;
+    const { graph } = site.analysis;
+    const page = site.destination(link);
+    // A refresh does not pass the fragment on, and scripts fill a shell.
+    const isRefresh = page !== link.id && graph.status(link.id) === 200;
+    if (graph.kind(page) !== 'page' || isRefresh || graph.hasFlag(page, FLAG.shell)) return undefined;
+    const anchors = site.verdict(page) === 'soft-404' ? undefined : site.anchors(page);
+    return !anchors || anchors.has(fragment) || anchors.has(unescaped(fragment)) ? undefined : page;
+  },
+  part: (link) => unescaped(fragmentOf(link)),
+  message: ['linked place within a page is missing', 'linked places within pages are missing'],
+  remedy: 'Visitors land at the top of the page instead. Correct what follows the #, or give the element that id.',
+};

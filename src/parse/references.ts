@@ -1,0 +1,105 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { Parser } from 'htmlparser2';
+import { MAX_URL_LENGTH } from '../url/escapes.js';
+import type { UrlKey } from '../url/key.js';
+import { refreshesOf } from './directives.js';
+import { type AssetKind, assetsOf } from './extract/assets.js';
+import { EXTRACTORS } from './extract/index.js';
+import { type Element, matches } from './extract/link.js';
+import { MAX_LINKS, type Markup } from './html/markup.js';
+import type { PageLinks } from './links.js';
+
+/** What a page refers to, in the detail that its author needs to find the place. Only an audit pays for this reading. */
+
+export type ReferenceKind = 'link' | 'area' | 'frame' | 'rel' | 'canonical' | 'refresh' | AssetKind;
+
+export type Reference = [kind: ReferenceKind, href: string, text: string, key: UrlKey];
+
+export interface References {
+  /** In the page's order. */
+  references: Reference[];
+  /** The names that a fragment can point to. */
+  anchors: string[];
+}
+
+interface Written {
+  kind: ReferenceKind;
+  href: string;
+  text: string;
+  /** Stands in when the link shows no text. */
+  label?: string;
+}
+
+const MAX_TEXT_LENGTH = 200;
+const LINK_KINDS: Record<string, ReferenceKind> = { area: 'area', frame: 'frame', iframe: 'frame', link: 'rel' };
+
+function linksOf(name: string, element: Element): Pick<Written, 'kind' | 'href'>[] {
+  const href = name === 'link' ? element.attribute('href') : undefined;
+  if (href && matches(element.attribute('rel'), /(^|\s)canonical(\s|$)/i)) return [{ kind: 'canonical', href }];
+  if (href && element.attribute('hreflang')) return [{ kind: 'rel', href }];
+  return EXTRACTORS.flatMap((extractor) => {
+    const link = extractor.elements.includes(name) ? extractor.extract(element) : undefined;
+    return link ? [{ kind: LINK_KINDS[name] ?? 'link', href: link.href }] : [];
+  });
+}
+
+class ReferenceReader {
+  readonly written: Written[] = [];
+  readonly anchors = new Set<string>();
+  #link: Written | undefined;
+  /** For each open template, whether it is hidden. A declarative shadow root is not. */
+  readonly #templates: boolean[] = [];
+  /** The open element whose text is not shown. */
+  #raw = '';
+  #noframes = '';
+
+  read(html: string, xhtml: boolean): this {
+    new Parser(this, { recognizeSelfClosing: xhtml }).end(html);
+    // The parser takes what is in noframes for text.
+    if (this.#noframes) new Parser(this).end(this.#noframes);
+    return this;
+  }
+
+  onopentag(name: string, attributes: Record<string, string | undefined>): void {
+    if (name === 'template') this.#templates.push(attributes.shadowrootmode === undefined);
+    if (this.#templates.includes(true)) return;
+    if (name === 'script' || name === 'style' || name === 'noframes') this.#raw = name;
+    if (attributes.id) this.anchors.add(attributes.id);
+    if (name === 'a' && attributes.name) this.anchors.add(attributes.name);
+    const element: Element = { attribute: (attribute) => attributes[attribute] };
+    const label = attributes.alt ?? attributes['aria-label'] ?? attributes.title;
+    const found = [...linksOf(name, element), ...assetsOf(name, element)].map((one) => ({ ...one, text: '', label }));
+    for (const one of found) this.written.push(one);
+    if (name === 'a') this.#link = found[0];
+    else if (this.#link && name === 'img') this.#link.label ||= label;
+    else if (this.#link && name === 'br') this.#link.text += ' ';
+  }
+
+  ontext(text: string): void {
+    if (this.#raw === 'noframes') this.#noframes += text;
+    else if (this.#link && !this.#raw && this.#link.text.length < MAX_TEXT_LENGTH)
+      this.#link.text = (this.#link.text + text).replace(/\s+/g, ' ');
+  }
+
+  onclosetag(name: string): void {
+    if (name === 'template') this.#templates.pop();
+    if (name === 'a') this.#link = undefined;
+    this.#raw = '';
+  }
+}
+
+/** Packed, since a site's links as text would be most of its state file. */
+export function readReferences(html: string, xhtml: boolean, markup: Markup, links: PageLinks): Uint8Array {
+  const { written, anchors } = new ReferenceReader().read(html, xhtml);
+  for (const { href } of refreshesOf([], markup)) written.push({ kind: 'refresh', href, text: '' });
+  const references = written.slice(0, MAX_LINKS).flatMap(({ kind, href, text, label = '' }): Reference[] => {
+    const key = links.anyKey(href);
+    const shown = (text.trim() || label.trim()).slice(0, MAX_TEXT_LENGTH);
+    return key === undefined ? [] : [[kind, href.slice(0, MAX_URL_LENGTH), shown, key]];
+  });
+  const json = JSON.stringify({ references, anchors: [...anchors] } satisfies References);
+  // A copy does not carry zlib's whole output buffer to the other thread.
+  return new Uint8Array(deflateRawSync(json, { level: 1 }));
+}
+
+export const unpackReferences = (packed: Uint8Array): References => JSON.parse(inflateRawSync(packed).toString());
