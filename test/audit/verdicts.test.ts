@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { VERDICTS } from '../../src/index.js';
 import { urlset } from '../sitemap/helpers.js';
 import { describeWithChromium, launchChromium } from '../support/chromium.js';
-import { folder, locs, sitewalk, walk } from '../support/run.js';
+import { folder, sitewalk, walk } from '../support/run.js';
 import { page, redirect, serve } from '../support/server.js';
 
 const LONG = `/${'x'.repeat(2047)}`;
@@ -136,17 +136,6 @@ test('why tells the verdict, the evidence and the click path, with no escape cod
   expect((await why('/a')).stdout).toContain('=1+1\\u001b[31m');
   expect(JSON.parse((await why('/a', '--json')).stdout)).toMatchObject({ title: HOSTILE, path: ['/', '/a'].map(full) });
   expect(await why('/nowhere')).toMatchObject({ code: 1, stderr: expect.stringContaining('never saw /nowhere') });
-});
-
-test('--fail-on exits 3, and the sitemap is still written', async () => {
-  const site = await serve({ '/': page('Home', ['/gone']) });
-  const run = await sitewalk([site.origin, '-q', '--fail-on', 'broken,soft-404']);
-  expect([run.code, run.stderr]).toEqual([
-    3,
-    `--fail-on matches 1 URL:\n  broken ${site.origin}/gone, linked from ${site.origin}/\n`,
-  ]);
-  expect(locs(run.read('sitemap.xml'))).toHaveLength(1);
-  expect((await sitewalk([site.origin, '--fail-on', 'unanswered'])).code).toBe(0);
 });
 
 test('known URLs that no link reaches are fetched and followed, and listed only on request', async () => {

@@ -13,7 +13,18 @@ test('the summary tells what was listed, left out and written', async () => {
   const { stdout, stderr } = await sitewalk([site.origin]);
   expect(stdout).toBe('');
   expect(stderr.replaceAll(site.origin, 'SITE').replace(/, [\d.]+ k?B(, [\d.]+ s)?/g, '')).toBe(
-    'Listed 4 URLs of SITE/ (8 requests)\nLeft out: 1 redirect, 1 broken\nWrote sitemap.xml (4 URLs)\nFor robots.txt:\nSitemap: SITE/sitemap.xml\n',
+    `Listed 4 URLs of SITE/ (8 requests)
+Left out: 1 redirect, 1 broken
+
+error broken-link: 1 linked URL is broken
+  Example: SITE/page/1, linked from SITE/
+notice link-to-redirect: 1 linked URL redirects
+  Example: SITE/page/2, linked from SITE/
+
+Wrote sitemap.xml (4 URLs)
+For robots.txt:
+Sitemap: SITE/sitemap.xml
+`,
   );
 });
 

@@ -293,7 +293,7 @@ test('what cannot be followed is counted by kind, and makes orphans possibly rea
   const { unfollowed } = JSON.parse(/id="summary">(.*?)<\/script>/.exec(run.read('r.html'))?.[1] ?? '');
   const counts = Object.fromEntries(unfollowed.map(({ kind, count }) => [kind, count]));
   expect(counts).toEqual({ shell: 1, postback: 2, computed: 1, flash: 1, form: 1 });
-  expect(run.stderr).toContain(`Not followed: 2 postback links, as on ${site.origin}/ `);
+  expect(run.stderr).toContain(`2 postback links could not be followed\n  Example: ${site.origin}/\n`);
   expect(run.stderr).toMatch(/Orphans: 1 live.*possibly reachable/);
   expect(readFileSync(join(cwd, 'r.csv'), 'utf8')).toMatch(/lonely,orphan,.*possibly reachable/);
   expect(run.read('r.html')).toContain('"code":"possible-orphan"');

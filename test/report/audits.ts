@@ -6,6 +6,14 @@ import { VERDICTS } from '../../src/analyse/record.js';
 
 export const ORIGIN = 'https://site.test';
 
+export const NAMES = {
+  origin: ORIGIN,
+  folder: '/',
+  formerOrigins: [],
+  aliases: [],
+  parameters: { drop: [], keep: [] },
+};
+
 export const at = (path) => ORIGIN + path;
 
 /** A listed page one click from the start, unless `fields` says otherwise. */
@@ -28,7 +36,24 @@ export const record = (path, fields = {}) => ({
   linkedFrom: [],
   reachedBy: path === '/' ? null : 'link',
   scriptOnly: false,
+  knownFrom: [],
+  findings: [],
+  suggestion: null,
+  faultyLinks: [],
   ...fields,
+});
+
+/** The fields of a broken URL that these pages link to. */
+export const brokenFrom = (urls, link = {}) => ({
+  verdict: 'broken',
+  findings: ['broken-link'],
+  linkedFrom: urls,
+  faultyLinks: urls.map((page) => ({ code: 'broken-link', page, kind: 'link', href: 'gone', text: 'Gone', ...link })),
+});
+
+export const finding = (code, fields = {}) => ({
+  ...{ code, severity: 'error', count: 1, message: code, isSiteWide: false, example: null, link: null },
+  ...{ causes: [], remedy: '', advice: null, ...fields },
 });
 
 export const pages = (count, prefix = '/page-') => Array.from({ length: count }, (_, n) => record(prefix + n));
@@ -37,11 +62,17 @@ export const audit = (records, summary = {}) => ({
   records: () => records,
   summary: {
     site: at('/'),
+    outcome: 'written',
+    refusal: null,
+    findings: [],
+    verified: [],
     urls: records.length,
     verdicts: Object.fromEntries(VERDICTS.map((name) => [name, records.filter((r) => r.verdict === name).length])),
     flagged: records.filter((r) => r.warnings.length > 0).length,
     diagnoses: [],
     traps: [],
+    copies: [],
+    tokens: [],
     unfollowed: [],
     scriptOnly: 0,
     cutShort: null,

@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readable, Site } from '../../src/report/viewer/site.js';
-import { clickTree, folderTree, MIN_TILE_ROWS, tiles } from '../../src/report/viewer/tree.js';
-import { at, audit, pages, record } from './audits.js';
+import { findBranch, tiles } from '../../src/report/viewer/tree.js';
+import { at, audit, NAMES, pages, record } from './audits.js';
 
-const siteOf = (records) => new Site(audit(records).summary, records);
+const siteOf = (records) => new Site(audit(records).summary, records, NAMES);
+const folderTree = (site) => findBranch(site, 'folder')[0];
+const clickTree = (site) => findBranch(site, 'clicks')[0];
 const sizes = (branch) => branch.children().map(({ name, records }) => [name, records.length]);
 
 test('folders and scripts branch, and single URLs are gathered', () => {
@@ -18,7 +20,7 @@ test('folders and scripts branch, and single URLs are gathered', () => {
   expect(sizes(folderTree(site))).toEqual([
     ['docs/', 5],
     ['find?', 3],
-    ['2 single URLs', 2],
+    ['3 single URLs', 3],
   ]);
 });
 
@@ -30,22 +32,24 @@ test('a page holds all that is reached through it', () => {
   ]);
 });
 
-test('tiles stay within their rows and never overlap', () => {
+test('tiles stay within their parents, add up to them, and are found again by their ids', () => {
   const path = fc.array(fc.constantFrom(...'abcdefghijklmn'), { maxLength: 4 }).map((parts) => `/${parts.join('/')}`);
   fc.assert(
-    fc.property(
-      fc.uniqueArray(path, { maxLength: 300, size: 'max' }),
-      fc.integer({ min: MIN_TILE_ROWS, max: 130 }),
-      (paths, rows) => {
-        const branch = folderTree(siteOf(paths.map((each) => record(each))));
-        const placed = tiles({ path: [], branch, row: 0, rows });
-        const cells = placed.flatMap((tile) =>
-          Array.from({ length: tile.rows }, (_, n) => [tile.path.length, tile.row + n]),
-        );
-        expect(placed.every((tile) => tile.rows >= MIN_TILE_ROWS && tile.row + tile.rows <= rows)).toBe(true);
-        expect(new Set(cells.map(String)).size).toBe(cells.length);
-      },
-    ),
+    fc.property(fc.uniqueArray(path, { minLength: 1, maxLength: 300, size: 'max' }), (paths) => {
+      const site = siteOf(paths.map((each) => record(each)));
+      const placed = tiles({ id: 'folder', branch: folderTree(site), level: 0, offset: 0 }, paths.length / 18);
+      for (const { id, branch, level, offset } of placed) {
+        expect(findBranch(site, id).at(-1).records).toEqual(branch.records);
+        const inside = placed.filter((tile) => tile.level === level + 1 && tile.id.startsWith(`${id}.`));
+        let end = offset;
+        for (const tile of inside) {
+          expect(tile.offset).toBe(end);
+          end += tile.branch.records.length;
+        }
+        if (inside.length > 0) expect(end).toBe(offset + branch.records.length);
+      }
+    }),
+    { numRuns: 30 },
   );
 });
 

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { VERDICTS } from '../../src/analyse/record.js';
 import { writeReport } from '../../src/report/write.js';
 import { describeWithChromium, launchChromium } from '../support/chromium.js';
-import { at, audit, pages, record, scratchPath } from './audits.js';
+import { at, audit, brokenFrom, finding, NAMES, pages, record, scratchPath } from './audits.js';
 
 const GUIDES = pages(40, '/docs/guides/');
 const RECORDS = [
@@ -13,13 +13,18 @@ const RECORDS = [
   record('/docs/', { title: 'Manual', inlinks: 100 }),
   record('/docs/deep', { title: 'Deep (dive)', depth: 2, from: at('/docs/'), inlinks: 9 }),
   ...GUIDES,
-  record('/gone', { verdict: 'broken', status: 404, linkedFrom: GUIDES.map(({ url }) => url) }),
+  record('/gone', { ...brokenFrom(GUIDES.map(({ url }) => url)), status: 404 }),
   record('/lost', { verdict: 'orphan', orphan: true, depth: null, from: null, inlinks: 0 }),
   record('/old', { verdict: 'redirect', status: 301, redirect: at('/older') }),
   record('/older', { verdict: 'redirect', status: 302, redirect: at('/docs/'), from: at('/old') }),
 ];
 const SUMMARY = {
-  diagnoses: [{ code: 'robots', cause: 'robots.txt blocks the shop', example: at('/shop/'), remedy: 'Remove line 2.' }],
+  findings: [finding('site-robots', { isSiteWide: true }), finding('broken-link', { example: at('/gone') })],
+  copies: [{ pattern: '/print/*', urls: 12, example: at('/print/1'), original: at('/docs/') }],
+  tokens: ['visit'],
+  verified: ['fragments'],
+  scriptOnly: 2,
+  unfollowed: [{ kind: 'form', count: 3, what: 'forms', example: at('/docs/'), remedy: 'Pass --known.' }],
   traps: [
     {
       pattern: at('/calendar/*'),
@@ -43,7 +48,7 @@ describeWithChromium('the HTML report in a browser', () => {
   /** Any request, error or breach of the content policy fails the test. */
   async function open({ records = RECORDS, summary = SUMMARY, edit = (html) => html, ...pageOptions } = {}) {
     const path = scratchPath('report.html');
-    await writeReport(path, audit(records, summary));
+    await writeReport(path, audit(records, summary), NAMES);
     writeFileSync(path, edit(readFileSync(path, 'utf8')));
     const { href } = pathToFileURL(path);
     const page = await browser.newPage({ offline: true, ...pageOptions });
@@ -67,39 +72,52 @@ describeWithChromium('the HTML report in a browser', () => {
   test('opens on what to fix, the most serious first', async () => {
     const page = await open();
     expect((await texts(page, 'h2'))[0]).toBe('Fix first');
-    expect(await texts(page, '#fix h3')).toEqual([
-      'robots.txt blocks the shop',
-      '1 linked URL is broken',
-      '1 page cannot be reached by links',
-      '1 part of the site never ends',
-      '1 redirect takes more than one hop',
-      '1 URL has a warning',
-    ]);
+    expect(await texts(page, '#fix h3')).toEqual(['site-robots', 'broken-link']);
     expect(await texts(page, '#redirects .steps li')).toEqual(['/older 302 redirect', '/docs/ 200 listed']);
     expect(await page.textContent('#traps')).toContain('an endless calendar');
     expect(await page.textContent('#changes')).toContain('1 added');
     expect(await page.textContent('#warnings')).toContain('same content as another page');
   });
 
-  test.each([
-    ['Nothing to fix', [record('/')]],
-    ['No page can be listed', []],
-  ])('says "%s" and leaves out empty sections', async (headline, records) => {
-    const page = await open({ records, summary: {} });
-    expect(await texts(page, '#fix h3')).toEqual([headline]);
-    expect(await texts(page, 'nav a')).toEqual(['Fix first', 'Overview', 'Structure', 'All URLs']);
+  test('shows what the crawl learnt, and what it could not see', async () => {
+    const page = await open();
+    expect(await texts(page, '#copies h3')).toEqual(['visit', '/print/*']);
+    expect(await page.textContent('#copies')).toContain('12 URLs left out as copies./print/1repeats /docs/');
+    expect(await texts(page, '#coverage dd')).toEqual([
+      'Links between the site’s pagesLinks to places within pages',
+      'Images, scripts and style sheetsLinks to other sites',
+      'A link: 43',
+      '2 pages that no plain link leads to',
+      '3 forms, as on /docs/',
+    ]);
+    await page.getByRole('link', { name: 'A link: 43' }).click();
+    expect(await page.textContent('#urls .caption')).toBe('43 of 48 URLs · Reached by: A link');
   });
 
-  test('calls orphans inconclusive after a crawl cut short', async () => {
-    const page = await open({ summary: { cutShort: 'Stopped.', orphans: { live: 1, dead: 0, conclusive: false } } });
-    expect(await page.textContent('#orphans h2')).toContain('inconclusive');
-    expect(await page.textContent('#fix')).not.toContain('cannot be reached');
+  test('says "Nothing to fix" and leaves out empty sections', async () => {
+    const page = await open({ records: [record('/')], summary: {} });
+    expect(await texts(page, '#fix h3')).toEqual(['Nothing to fix']);
+    expect(await texts(page, 'nav a')).toEqual(['Fix first', 'Overview', 'Structure', 'Coverage', 'All URLs']);
   });
 
-  test('a finding with no section of its own opens its URLs in the table', async () => {
-    const page = await open({ records: [...RECORDS, record('/retired', { verdict: 'broken', orphan: true })] });
-    await press(page, '#fix', 'See all: 1 known URL is dead');
-    expect(await shownUrls(page)).toEqual(['/retired']);
+  test('calls orphans and changes inconclusive after a crawl cut short', async () => {
+    const orphans = { live: 1, dead: 0, conclusive: false };
+    const page = await open({ summary: { ...SUMMARY, cutShort: 'Stopped.', orphans } });
+    expect(await texts(page, '#orphans h2, #changes h2')).toEqual(['Orphans (inconclusive)', 'Changes (inconclusive)']);
+  });
+
+  test('lists as many orphans as it counts', async () => {
+    const page = await open({ records: [...RECORDS, record('/moved', { verdict: 'redirect', orphan: true })] });
+    expect(await page.textContent('#orphans > p')).toContain('1 live, 0 dead');
+    expect(await texts(page, '#orphans .opener > bdi')).toEqual(['/lost']);
+  });
+
+  test('takes any address without failing', async () => {
+    const page = await open();
+    await page.goto(
+      `${page.url()}#urls?start=x&sort=nothing&part=clicks.99.a-b&tree=x.7&depth=y&via=z&page=%&finding=?`,
+    );
+    await expect.poll(() => page.textContent('#urls .pager')).toContain('Nothing matches');
   });
 
   test('counts every verdict, and a count leads to its URLs', async () => {
@@ -107,7 +125,7 @@ describeWithChromium('the HTML report in a browser', () => {
     expect((await texts(page, '.by-verdict .badge')).sort()).toEqual([...VERDICTS].sort());
     await press(page, '#overview', /^soft-404/);
     expect(await shownUrls(page)).toEqual(['/soft-404']);
-    await page.keyboard.press('Enter');
+    await page.getByRole('combobox').selectOption('');
     expect(await shownUrls(page)).toHaveLength(VERDICTS.length);
   });
 
@@ -136,7 +154,7 @@ describeWithChromium('the HTML report in a browser', () => {
     await expect.poll(() => shownUrls(page)).toEqual(['/docs/deep']);
     await press(page, '#urls', '/docs/deep');
     expect(await texts(page, '#urls .steps a')).toEqual(['/', '/docs/', '/docs/deep']);
-    expect(await texts(page, '#urls dt')).toEqual(['Address', 'Verdict', 'Evidence', 'Click path']);
+    expect(await texts(page, '#urls dt')).toEqual(['Address', 'Verdict', 'Evidence', 'Reached by', 'Click path']);
   });
 
   test('folds the middle of a long click path', async () => {
@@ -175,17 +193,23 @@ describeWithChromium('the HTML report in a browser', () => {
   test("a site's text stays text", async () => {
     const text = '</script><!--<script><img src=x onerror=console.log(1)>';
     const url = `javascript:console.log(2)//${text}`;
-    const fields = { title: text, detail: text, warnings: [text], linkedFrom: [url], redirect: url, canonical: url };
+    const fields = { title: text, detail: text, warnings: [text], redirect: url, canonical: url };
+    const broken = brokenFrom([url], { href: text, text });
+    const causes = [{ count: 1, message: text, page: url, verdict: null }];
     const page = await open({
-      records: [record('/'), record('', { ...fields, url, verdict: 'broken' })],
+      records: [record('/'), record('', { ...fields, ...broken, url })],
       summary: {
         cutShort: text,
-        diagnoses: [{ code: 'robots', cause: text, example: url, remedy: text }],
+        refusal: text,
+        tokens: [text],
+        findings: [
+          finding('broken-link', { message: text, example: url, remedy: text, link: broken.faultyLinks[0], causes }),
+        ],
         traps: [{ pattern: text, evidence: text, example: url, urls: 1 }],
       },
     });
     for (const opener of await page.locator('.opener').all()) await opener.click();
-    expect((await texts(page, '#fix h3'))[0]).toBe(text);
+    expect((await texts(page, '#fix h3'))[1]).toBe(text);
     expect(await texts(page, '#broken .opener bdi')).toEqual([url, text]);
     expect(await page.locator('img, a:not([href^="#"], [href^="https://site.test/"])').count()).toBe(0);
   });

@@ -2,11 +2,11 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkReport, writeReport } from '../../src/report/write.js';
-import { at, audit, pages, record, scratchPath } from './audits.js';
+import { at, audit, NAMES, pages, record, scratchPath } from './audits.js';
 
 async function written(name, records, summary = {}) {
   const path = scratchPath(name);
-  await writeReport(path, audit(records, summary));
+  await writeReport(path, audit(records, summary), NAMES);
   return readFileSync(path, 'utf8');
 }
 
@@ -48,7 +48,7 @@ test.each(['r.jsonl', 'r.csv', 'r.html'])('%s stays as it was when the records f
     yield* pages(10_000);
     throw new Error('no more rows');
   }
-  await expect(writeReport(path, { ...audit([]), records })).rejects.toThrow('no more rows');
+  await expect(writeReport(path, { ...audit([]), records }, NAMES)).rejects.toThrow('no more rows');
   expect(readFileSync(path, 'utf8')).toBe('earlier');
   expect(readdirSync(dirname(path))).toEqual([name]);
 });
@@ -61,8 +61,9 @@ test('JSON Lines gives back every record', async () => {
 });
 
 describe('CSV', () => {
-  test('starts with a byte order mark, and has a column for every field', async () => {
-    expect(await written('r.csv', [])).toBe(`\ufeff${Object.keys(record('/')).join(',')}\r\n`);
+  test('starts with a byte order mark, and has a column for every field but the faulty links', async () => {
+    const { faultyLinks: _, ...fields } = record('/');
+    expect(await written('r.csv', [])).toBe(`\ufeff${Object.keys(fields).join(',')}\r\n`);
   });
 
   test('keeps commas, quotes and other scripts, and leaves null blank', async () => {

@@ -6,6 +6,9 @@ import type { LinkRule } from '../rule.js';
 /** Scripts keep routes and settings in such fragments. They are not meant to name an element. */
 const FOR_SCRIPTS = /^[!/?]|^[\w-]+=/;
 
+/** An index has as little text outside its links as a shell has. */
+const MAX_LINKS_OF_SHELL = 10;
+
 /** Without what the URL parser drops, and without a text directive, which the browser takes for itself. */
 const fragmentOf = ({ href }: Pick<PageLink, 'href'>): string =>
   /#(.*?)(?::~:|$)/s.exec(href?.trim().replace(/[\t\n\r]/g, '') ?? '')?.[1] ?? '';
@@ -19,9 +22,10 @@ export const brokenFragment: LinkRule = {
     if (/^(top)?$/i.test(fragment) || FOR_SCRIPTS.test(fragment)) return undefined;
     const { graph } = site.analysis;
     const page = site.destination(link);
-    // A refresh does not pass the fragment on, and scripts fill a shell.
+    // A refresh does not pass the fragment on.
     const isRefresh = page !== link.id && graph.status(link.id) === 200;
-    if (graph.kind(page) !== 'page' || isRefresh || graph.hasFlag(page, FLAG.shell)) return undefined;
+    const isBuiltByScripts = graph.hasFlag(page, FLAG.shell) && graph.links(page).length <= MAX_LINKS_OF_SHELL;
+    if (graph.kind(page) !== 'page' || isRefresh || isBuiltByScripts) return undefined;
     const anchors = site.verdict(page) === 'soft-404' ? undefined : site.anchors(page);
     return !anchors || anchors.has(fragment) || anchors.has(unescaped(fragment)) ? undefined : page;
   },

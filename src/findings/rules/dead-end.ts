@@ -7,7 +7,7 @@ export const deadEnd: UrlRule = {
   urls(site) {
     const { crawled, graph } = site.analysis;
     // A selector hides most of a page's links.
-    if (crawled.run.reading.linksIn !== undefined) return [];
+    if (!crawled.run.audit || crawled.run.reading.linksIn !== undefined) return [];
     const leadsOn = (page: UrlId): boolean =>
       graph.links(page).some((link) => linkId(link) !== page && site.verdict(linkId(link)) !== 'external');
     return graph.where(

@@ -17,23 +17,28 @@ const REMEDIES: Record<string, string> = {
   'no-links': PLAIN_LINKS,
   'hash-routes': 'Switch its router to real paths (the History API).',
   unanswered: 'Look in the server’s error log.',
-  broken: 'Correct the links, or bring the pages back.',
+  broken: 'Check the address, or bring the page back.',
   'soft-404': 'Correct the links, and have the server answer 404 for what is missing.',
   'not-a-page': 'If they are pages, have the server send them as text/html.',
 };
 const USUAL_REMEDY = 'These URLs are left out of the sitemap. Check that this is what you want.';
 
-/** Each cause that kept much of the site out of the sitemap is a finding. The prefix keeps its code from a verdict's. */
+/**
+ * Each cause that kept much of the site out of the sitemap is a finding, except many broken links, which have their own.
+ * The prefix keeps its code apart from a verdict's.
+ */
 export const diagnoses: SiteRule = {
   codes: DIAGNOSIS_CODES.map((code) => `site-${code}`),
   findings: ({ summary }) =>
-    summary.diagnoses.map(({ code, cause, remedy, example }) => ({
-      code: `site-${code}`,
-      severity: 'error',
-      count: 1,
-      message: cause,
-      example,
-      remedy: REMEDIES[code] ?? USUAL_REMEDY,
-      advice: remedy,
-    })),
+    summary.diagnoses
+      .filter(({ code }) => code !== 'broken' || summary.verdicts.listed === 0)
+      .map(({ code, cause, remedy, example }) => ({
+        code: `site-${code}`,
+        severity: 'error',
+        count: 1,
+        message: cause,
+        example,
+        remedy: REMEDIES[code] ?? USUAL_REMEDY,
+        advice: remedy,
+      })),
 };
