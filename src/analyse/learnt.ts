@@ -18,8 +18,10 @@ const REASONS = {
 };
 
 export function describeCut({ pattern, fetched, successes }: Account): string {
-  const brought = successes ? `only ${grouped(successes)}` : 'none';
-  return `of ${counted(fetched, 'request')} for ${pattern}, ${brought} brought a new page, and the latest did not`;
+  const brought = successes
+    ? `only ${grouped(successes)} brought a new page, and none lately`
+    : 'none brought a new page';
+  return `of ${counted(fetched, 'request')} for ${pattern}, ${brought}`;
 }
 
 /** The verdict that follows from a page's role, unless it is to be listed. */

@@ -13,7 +13,7 @@ test('the summary tells what was listed, left out and written', async () => {
   const { stdout, stderr } = await sitewalk([site.origin]);
   expect(stdout).toBe('');
   expect(stderr.replaceAll(site.origin, 'SITE').replace(/, [\d.]+ k?B(, [\d.]+ s)?/g, '')).toBe(
-    `Listed 4 URLs of SITE/ (8 requests)
+    `Listed 4 URLs of SITE/ (9 requests)
 Left out: 1 redirect, 1 broken
 
 error broken-link: 1 linked URL is broken

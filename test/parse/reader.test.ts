@@ -42,12 +42,20 @@ test.for([
     '<link rel="next" href="/2"><link rel="alternate" hreflang="de" href="/de"><link rel="stylesheet" href="/no">',
     ['/2', '/de'],
   ],
-  ['a slow refresh', '<meta http-equiv="refresh" content="5;url=/a">', ['/a']],
+  ['a slow refresh', '<meta http-equiv="refresh" content="30;url=/a">', ['/a']],
   ['a refresh in noscript', '<noscript><meta http-equiv="refresh" content="0;url=/a"></noscript>', ['/a']],
   ['forms and images', '<form action="/no"><img src="/no.png"><script src="/no.js"></script>', []],
   ['spaces and line ends', '<a href=" /a\r\nb ">', ['/ab']],
 ])('links in %s', ([, html, links]) => {
   expect(linksOf(html)).toEqual(links);
+});
+
+test.for([
+  [1, 'A long footer. '.repeat(20), '/a'],
+  [3, 'This page has moved.', '/a'],
+  [3, 'A whole story. '.repeat(20), undefined],
+])('a refresh after %i s is a redirect only if the page is not there to be read', ([seconds, text, target]) => {
+  expect(read(`<p>${text}</p><meta http-equiv="refresh" content="${seconds};url=/a">`).redirect).toBe(target);
 });
 
 test('a query is written in the page’s encoding, and a path in UTF-8', () => {
