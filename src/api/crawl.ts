@@ -54,7 +54,8 @@ async function crawlOnline(file: StateFile, start: Start, settings: Settings): P
     const crawled = await runCrawl(store, plan, context, settings);
     if (settings.verify.length > 0) {
       const { verify } = await import('../verify/verify.js');
-      await verify(crawled, context.scheduler, { ...settings, publicOnly: !plan.isPrivate });
+      const site = { scheduler: context.scheduler, gateCookies: plan.gateCookies };
+      await verify(crawled, site, { ...settings, publicOnly: !plan.isPrivate });
     }
     return new Site(file, analyse(crawled, settings), settings, goneCounter(context, plan.run.names.origin));
   } catch (cause) {

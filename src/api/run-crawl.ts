@@ -105,6 +105,7 @@ export async function runCrawl(
         ? [...respell(crawled.graph, fetcher), ...(await openGate(crawled.graph, fetcher))]
         : [];
       report();
+      plan.gateCookies = fetcher.gateCookies;
       if (changed.length === 0) return crawled;
       store.forget(changed);
       health.reset();

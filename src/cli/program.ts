@@ -10,7 +10,7 @@ import { addFlags, type Flags } from './flags.js';
 import { runSubmit } from './submit-command.js';
 import { runWhy } from './why-command.js';
 
-const { failOn, json, quiet, verbose } = COMMAND_OPTIONS;
+const { failOn, baseline, json, quiet, verbose } = COMMAND_OPTIONS;
 const { Audit, Runs } = OPTION_GROUPS;
 const config = { kind: text('a file name'), argument: 'FILE', help: 'read options from this JSON file; flags win' };
 
@@ -46,7 +46,11 @@ export function buildProgram(context: Context, done: (exitCode: number) => void)
     .configureOutput({ outputError: () => {} })
     .addHelpText('after', EXAMPLES)
     .action(action(runCrawl));
-  const groups = { ...OPTION_GROUPS, Audit: { ...Audit, failOn }, Runs: { ...Runs, config, json, quiet, verbose } };
+  const groups = {
+    ...OPTION_GROUPS,
+    Audit: { ...Audit, failOn, baseline },
+    Runs: { ...Runs, config, json, quiet, verbose },
+  };
   for (const [heading, table] of Object.entries(groups)) addFlags(program, heading, table);
 
   const why = program.command('why').description('tell one URL’s verdict, evidence and shortest click path');

@@ -2,6 +2,7 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { Parser } from 'htmlparser2';
 import { MAX_URL_LENGTH } from '../url/escapes.js';
 import type { UrlKey } from '../url/key.js';
+import { withoutSecrets } from '../url/parameters.js';
 import { refreshesOf } from './directives.js';
 import { type AssetKind, assetsOf } from './extract/assets.js';
 import { EXTRACTORS } from './extract/index.js';
@@ -95,7 +96,7 @@ export function readReferences(html: string, xhtml: boolean, markup: Markup, lin
   const references = written.slice(0, MAX_LINKS).flatMap(({ kind, href, text, label = '' }): Reference[] => {
     const key = links.anyKey(href);
     const shown = (text.trim() || label.trim()).slice(0, MAX_TEXT_LENGTH);
-    return key === undefined ? [] : [[kind, href.slice(0, MAX_URL_LENGTH), shown, key]];
+    return key === undefined ? [] : [[kind, withoutSecrets(href.slice(0, MAX_URL_LENGTH)), shown, key]];
   });
   const json = JSON.stringify({ references, anchors: [...anchors] } satisfies References);
   // A copy does not carry zlib's whole output buffer to the other thread.

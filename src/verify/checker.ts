@@ -1,10 +1,17 @@
 import type { Crawled } from '../analyse/crawled.js';
+import { Cookies } from '../http/cookies.js';
 import { kindOfBody } from '../http/media.js';
 import { type HttpResponse, isRedirect, locationOf, MAX_REDIRECTS } from '../http/message.js';
 import { describeResponse, type Scheduler } from '../http/scheduler.js';
 import type { Check } from '../store/audit.js';
 import { isMalformed, isOnSite, isWeb, type UrlKey } from '../url/key.js';
 import type { Outside } from './outside.js';
+
+/** What it takes to ask the site itself. */
+export interface SiteAccess {
+  scheduler: Scheduler;
+  gateCookies: Cookies;
+}
 
 type Judgement = Pick<Check, 'result' | 'detail'>;
 
@@ -19,12 +26,12 @@ function judgeOwnFile(response: HttpResponse, mayBePage: boolean): Judgement {
 /** Follows one URL to its end. Each hop is asked of the site under its rules, or else of `Outside`. */
 export class Checker {
   readonly #crawled: Crawled;
-  readonly #scheduler: Scheduler;
+  readonly #site: SiteAccess;
   readonly #outside: Outside;
 
-  constructor(crawled: Crawled, scheduler: Scheduler, outside: Outside) {
+  constructor(crawled: Crawled, site: SiteAccess, outside: Outside) {
     this.#crawled = crawled;
-    this.#scheduler = scheduler;
+    this.#site = site;
     this.#outside = outside;
   }
 
@@ -55,6 +62,8 @@ export class Checker {
   #getOwn(key: UrlKey, url: URL): Promise<HttpResponse> | string {
     const { siteUrls, policy } = this.#crawled;
     if (!policy.allowsFile(key)) return policy.refusal(key)?.detail ?? 'the rules of this crawl forbid it';
-    return this.#scheduler.get({ origin: siteUrls.names.origin, path: siteUrls.spelling(url) ?? key, read: 'pages' });
+    const { scheduler, gateCookies } = this.#site;
+    const path = siteUrls.spelling(url) ?? key;
+    return scheduler.get({ origin: siteUrls.names.origin, path, read: 'pages', cookies: new Cookies(gateCookies) });
   }
 }

@@ -2,12 +2,11 @@ import PQueue from 'p-queue';
 import type { Crawled } from '../analyse/crawled.js';
 import { linksOn } from '../analyse/page-links.js';
 import { groupBy } from '../group.js';
-import type { Scheduler } from '../http/scheduler.js';
 import { isAsset } from '../parse/extract/assets.js';
 import { saveCheck, storedChecks } from '../store/audit.js';
 import { isMalformed, isOnSite, type UrlKey } from '../url/key.js';
 import { counted } from '../words.js';
-import { Checker } from './checker.js';
+import { Checker, type SiteAccess } from './checker.js';
 import { Outside, type OutsideSettings } from './outside.js';
 
 const HOSTS_AT_ONCE = 8;
@@ -29,8 +28,9 @@ function wanted(crawled: Crawled): Map<UrlKey, boolean> {
 }
 
 /** Asks for the files that pages load and the URLs on other sites, as the run's audit wants, and stores the results. */
-export async function verify(crawled: Crawled, scheduler: Scheduler, settings: OutsideSettings): Promise<void> {
+export async function verify(crawled: Crawled, site: SiteAccess, settings: OutsideSettings): Promise<void> {
   const { store, run, siteUrls } = crawled;
+  const { scheduler } = site;
   const stored = storedChecks(store.db);
   const left = [...wanted(crawled)].filter(([key]) => stored.get(key)?.result !== 'works');
   if (left.length === 0) return;
@@ -38,7 +38,7 @@ export async function verify(crawled: Crawled, scheduler: Scheduler, settings: O
   // Files that fail say nothing about the health of the pages.
   scheduler.onFailure = undefined;
   const outside = new Outside(settings);
-  const checker = new Checker(crawled, scheduler, outside);
+  const checker = new Checker(crawled, site, outside);
   let done = 0;
   const work = async (share: typeof left): Promise<void> => {
     for (const [key, mayBePage] of share) {

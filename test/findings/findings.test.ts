@@ -127,6 +127,18 @@ test('every kind of faulty link has its page, text, kind and href', async () => 
   ]);
 });
 
+test('a link’s login and session id stay out of the report', async () => {
+  const links = ['/gone?PHPSESSID=secret&a=1', '/gone;jsessionid=secret?a=1', 'https://me:secret@example.com/'];
+  const { origin } = await serve({ '/': page('Home', links) });
+  const file = scratchFile('links.jsonl');
+  await walk(origin, { links: file });
+  expect(jsonLines(readFileSync(file, 'utf8')).map(({ href }) => href)).toEqual([
+    '/gone?PHPSESSID=…&a=1',
+    '/gone;jsessionid=…?a=1',
+    'https://…@example.com/',
+  ]);
+});
+
 test('an audit has the markup of pages that a plain run stored, and keeps it through a 304', async () => {
   const site = await serveFiles({ '/': page('Home', ['/a']), '/a': inner('A', ['<a href="gone">Lost</a>']) });
   const state = scratchFile('s.db');

@@ -32,6 +32,8 @@ export const CHART_STYLES = `
   border-radius: 5px; box-shadow: 0 0 0 1px var(--card); background: color-mix(in srgb, var(--tone) 13%, var(--card));
   font-size: .86rem; white-space: nowrap; outline-offset: -2px !important;
 }
+.branch { container-type: size }
+@container (max-height: 1.6rem) { .branch > bdi, .branch > .muted { opacity: 0 } }
 .branch:hover { background: color-mix(in srgb, var(--tone) 24%, var(--card)) }
 .branch > bdi, .branch > .muted { overflow: hidden; padding: .3rem .55rem 0; text-overflow: ellipsis }
 .branch > bdi { font-weight: 600 }

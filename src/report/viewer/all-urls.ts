@@ -83,7 +83,9 @@ export function allUrls(site: Site): Section {
     caption.hidden = filters.length === 0;
     const code = chosen('finding');
     const isAboutLinks = site.summary.findings.some((finding) => finding.code === code && finding.link);
-    table.show(records, isAboutLinks ? [VERDICT, EVIDENCE, linksColumn(site, code)] : COLUMNS);
+    // That a page works says nothing about a place that it lacks.
+    const about = code === 'broken-fragment' ? [] : [VERDICT, EVIDENCE];
+    table.show(records, isAboutLinks ? [...about, linksColumn(site, code)] : COLUMNS);
   });
   table.follow();
   const save = button('control', () => saveCsv(site, table), 'Save as CSV');

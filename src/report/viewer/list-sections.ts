@@ -20,8 +20,11 @@ function tableOf(site: Site, section: string, records: UrlRecord[], columns: Col
 }
 
 function brokenLinks(site: Site): Section | null {
-  // The link to a dead redirect is shown with the URL at which it ends.
-  const records = site.records.filter(({ linkedFrom, verdict }) => linkedFrom.length > 0 && verdict !== 'redirect');
+  // The link to a dead redirect is shown with the URL at which it ends, and a page that lacks a fragment works.
+  const records = site.records.filter(
+    ({ linkedFrom, verdict, findings }) =>
+      linkedFrom.length > 0 && verdict !== 'redirect' && !findings.includes('broken-fragment'),
+  );
   if (records.length === 0) return null;
   const causes = site.summary.findings.flatMap(({ code, causes }) =>
     causes.flatMap(({ page, count }) => (page ? { code, page, count } : [])),
