@@ -71,11 +71,7 @@ export class Audit {
     for (const [{ code }, ids] of this.#found) for (const id of ids) add(id, 'findings', code);
     for (const id of inList) add(id, 'knownFrom', 'list');
     for (const id of inSitemap) add(id, 'knownFrom', 'sitemap');
-    const pages = new Set<UrlId>();
-    for (const blamed of this.links.byRule.values())
-      for (const some of blamed.values()) for (const page of some) pages.add(page);
-    for (const page of [...pages].sort(analysis.crawled.bySpelling))
-      for (const [id, link] of this.links.on(page)) add(id, 'faultyLinks', link);
+    for (const [id, link] of this.links.all()) add(id, 'faultyLinks', link);
     const dead = analysis.graph.where((id) => isDead(this.site.verdict(id)));
     for (const [id, live] of suggest(analysis, dead)) to(id).suggestion = analysis.crawled.url(live);
     for (const id of this.site.verifies('external') ? analysis.graph.seen : []) {

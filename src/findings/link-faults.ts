@@ -25,6 +25,22 @@ export class LinkFaults {
     return (this.#parts.get(rule) ?? this.byRule.get(rule))?.size ?? 0;
   }
 
+  /** Every faulty link, with the URL that it is reported under. */
+  *all(): Generator<[UrlId, FaultyLink]> {
+    const { crawled, graph } = this.#site.analysis;
+    const withMarkup = new Set<UrlId>();
+    for (const [{ code }, blamed] of this.byRule) {
+      for (const [id, pages] of blamed) {
+        for (const page of pages) {
+          const kind = graph.target(page) === id ? 'canonical' : 'link';
+          if (crawled.run.audit) withMarkup.add(page);
+          else yield [id, { code, page: crawled.url(page), kind, href: null, text: null }];
+        }
+      }
+    }
+    for (const page of [...withMarkup].sort(crawled.bySpelling)) yield* this.on(page);
+  }
+
   /** The faulty links of one page, each with the URL that it is reported under. Repeats are left out. */
   on(page: UrlId): [UrlId, FaultyLink][] {
     const { crawled } = this.#site.analysis;

@@ -34,7 +34,7 @@ export const diagnoses: SiteRule = {
       .filter(({ code }) => code !== 'broken' || summary.verdicts.listed === 0)
       .map(({ code, cause, remedy, example }) => ({
         code: `site-${code}`,
-        severity: 'error',
+        severity: code === 'limit' ? 'warning' : 'error',
         count: 1,
         message: cause,
         example,
