@@ -74,6 +74,7 @@ export function beginRun(db: Database, next: Run, needsFull: boolean): number {
   next.hasBaseline = last.hasBaseline || last.stage === 'finished';
   if ((last.stage === 'open' || last.stage === 'crawled') && readsAlike && (last.full || !needsFull)) {
     next.full = last.full;
+    next.gateways = last.gateways;
     next.hasCredentials = last.hasCredentials;
     if (next.audit) db.exec(`DELETE FROM visits WHERE id IN (SELECT id FROM answers WHERE ${LACKS_MARKUP})`);
     db.run(ASK_AGAIN, [Math.floor(Date.now() / 1000) - MAX_ANSWER_AGE_SECONDS]);

@@ -37,6 +37,8 @@ export interface Run {
   scope: ScopeSettings;
   /** The places on pages whose text changes with every request. See `differenceOf`. */
   counters: number[];
+  /** The URLs whose cookies opened a gate. The cookies themselves are not stored, so a resumed run asks for them again. */
+  gateways?: UrlKey[];
   stopped?: Stop;
   /** Set when the markup of links was kept and the site's own sitemaps were looked for. */
   audit?: { verify: Verification[]; hasWholeSitemap: boolean };
