@@ -29,13 +29,14 @@ export interface SiteWriteResult extends WriteResult {
 /** A crawled site. Call `close` when done with it. */
 export class Site {
   readonly summary: Summary;
+  /** @internal The files of `report` and `links` that have been written. */
+  readonly reports = new Set<string>();
   readonly #file: StateFile;
   readonly #analysis: Analysis;
   readonly #audit: Audit;
   readonly #settings: Settings;
   readonly #countGone?: CountGone;
   #hasVerdicts = false;
-  #hasReports = false;
   /** What the run will count as, for the next one. */
   #outcome: Run['stage'];
   #closed = false;
@@ -87,9 +88,10 @@ export class Site {
     const { report, links } = this.#settings;
     if (report.length + links.length === 0) return;
     const { tellsOutcome, writeLinks } = await import('../report/write.js');
-    for (const path of this.#hasReports ? report.filter(tellsOutcome) : report) await this.report(path);
-    for (const path of this.#hasReports ? [] : links) await this.#keepingWork(() => writeLinks(path, this.links()));
-    this.#hasReports = true;
+    for (const path of [...report, ...links].filter((one) => tellsOutcome(one) || !this.reports.has(one))) {
+      await (links.includes(path) ? this.#keepingWork(() => writeLinks(path, this.links())) : this.report(path));
+      this.reports.add(path);
+    }
   }
 
   /** Writes the sitemap, unless it would replace a good one with a bad one: then it rejects with the code `refused`. */

@@ -35,7 +35,6 @@ export async function runCrawl(
   const given = { ...config, ...fromEnvironment(TABLE), ...flags };
   const settled = settle(TABLE, given, flagOf);
   const { failOn, json, quiet, verbose, output, updateRobots } = settled;
-  const report = [...settled.report, ...settled.links];
   if (json && output === '-')
     throw new SitewalkError('usage', '--json and -o - would share stdout; write the sitemap to a file.');
   Object.assign(terminal, { quiet, verbose });
@@ -51,6 +50,7 @@ export async function runCrawl(
     ...hooks,
   });
   const tell = (sitemap: SiteWriteResult | null, error?: Error): void => {
+    const report = [...site.reports];
     if (json) terminal.json({ ...site.summary, sitemap, reports: report, error: error?.message ?? null });
     const reports = report.map((path) => `Wrote the report ${path}`);
     terminal.say([

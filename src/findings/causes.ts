@@ -1,6 +1,6 @@
 import type { Cause } from '../analyse/record.js';
 import { groupBy } from '../group.js';
-import type { UrlId } from '../store/fetch-record.js';
+import { NONE, type UrlId } from '../store/fetch-record.js';
 import { grouped } from '../words.js';
 import type { FindingContext } from './context.js';
 import type { Blamed } from './link-faults.js';
@@ -14,8 +14,15 @@ const largest = <Key>(groups: Map<Key, UrlId[]>): [Key, UrlId[]][] =>
 
 /** The pages whose mending would each clear much of a finding. */
 export function causesByPage(blamed: Blamed, { analysis }: FindingContext): Cause[] {
-  const fromOnePage = [...blamed.keys()].filter((id) => blamed.get(id)?.length === 1);
-  return largest(groupBy(fromOnePage, (id) => blamed.get(id)?.[0] as UrlId))
+  // A copy of a page, such as its index.html, is mended with it.
+  const mainPage = (page: UrlId): UrlId => analysis.verdictTable.originals.get(page) ?? page;
+  const onlyPage = (id: UrlId): UrlId => {
+    const pages = new Set(blamed.get(id)?.map(mainPage));
+    return pages.size === 1 ? [...pages][0] : NONE;
+  };
+  const byPage = groupBy(blamed.keys(), onlyPage);
+  byPage.delete(NONE);
+  return largest(byPage)
     .filter(([, { length }]) => length >= MANY.urls && length >= blamed.size * MANY.share)
     .slice(0, MAX_CAUSES)
     .map(([page, { length: count }]) => ({

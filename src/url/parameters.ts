@@ -30,7 +30,7 @@ const SORT_SIGNS: readonly Sign[] = [
 /** The column links of an Apache, nginx or lighttpd directory listing. */
 const LISTING_SORT = /^(C=[NMSD][;&]O=[AD]([;&]F=\d)?|[NMSD]=[AD])$/;
 /** Servlet containers and ASP.NET put the session in the path when they doubt cookies. */
-const PATH_SESSION = /;(jsessionid|phpsessid)=[^/;]*|\/\((?:[A-Z]\([\w-]{20,}\))+\)(?=\/)/gi;
+const PATH_SESSION = /;(jsessionid|phpsessid)=[^/;?#]*|\/\((?:[A-Z]\([\w-]{20,}\))+\)(?=\/)/gi;
 
 /** A link as it was written, but with no login or session id that would let a reader of a report in. */
 export const withoutSecrets = (href: string): string =>

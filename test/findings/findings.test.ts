@@ -75,10 +75,15 @@ test('a healthy site has no findings, whichever address of a page its sitemap na
 
 test('the page that most broken URLs come from is named once', async () => {
   const lost = range(12).map((n) => `/${word(n)}.html`);
-  const { origin } = await serve({ '/': page('Home', ['/index', '/typo']), '/index': inner('Index', lost) });
+  const index = inner('Index', lost);
+  const { origin } = await serve({
+    '/': page('Home', ['/a/', '/a/index.html', '/typo']),
+    '/a/': index,
+    '/a/index.html': index,
+  });
   const { summary } = await walk(origin);
   expect(summary.findings).toMatchObject([
-    { code: 'broken-link', count: 13, causes: [{ count: 12, page: `${origin}/index` }] },
+    { code: 'broken-link', count: 13, causes: [{ count: 12, page: `${origin}/a/` }] },
   ]);
   expect(summary.findings[0].causes[0].message).toBe('12 of the 13 come from one page');
 });

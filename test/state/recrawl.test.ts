@@ -26,7 +26,7 @@ test('an unchanged site answers 304, and gives the same bytes', async () => {
   const second = await sitewalk([site.origin, '--state', 's.db'], { cwd });
   expect(site.requests.filter(({ status }) => status === 200).map(({ target }) => target)).toEqual(['/']);
   expect(second.read('sitemap.xml')).toBe(first);
-  expect(second.stderr).toContain('0 added, 0 removed, 0 changed, 0 newly broken\nKept sitemap.xml');
+  expect(second.stderr).toMatch(/0 added, 0 removed, 0 changed, 0 newly broken\n.*Kept sitemap.xml/s);
 });
 
 test.for([

@@ -29,9 +29,6 @@ export function bandName(band: number): string {
   return band === 0 ? 'Start page' : counted(band, 'click');
 }
 
-export const isOnlyFrom = ({ linkedFrom }: UrlRecord, page: string | null): boolean =>
-  linkedFrom.length === 1 && linkedFrom[0] === page;
-
 /** Finds the URL that `why` would, and the records that hold every word. */
 function search(query: string, site: Site): Filter {
   const meant = keysMeantBy(query, site.siteUrls).map((key) => site.siteUrls.url(key));
@@ -57,7 +54,7 @@ const FILTERS = {
   }),
   page: (page, site) => ({
     label: `Linked only from ${site.shorten(page)}`,
-    test: (record) => isOnlyFrom(record, page),
+    test: (record) => site.isOnlyFrom(record, page),
   }),
   depth: (band) => ({
     label: `Depth: ${bandName(Number(band))}`,

@@ -4,7 +4,7 @@ import { link, type Section, steps } from './components.js';
 import { CHANGES } from './details.js';
 import { type Child, element } from './dom.js';
 import { linksColumn } from './faulty-links.js';
-import { isOnlyFrom, urlsLink } from './filters.js';
+import { urlsLink } from './filters.js';
 import { copies, traps } from './learnt.js';
 import type { Site } from './site.js';
 import { type Column, EVIDENCE, numberColumn, RecordTable, STATUS, textColumn, VERDICT } from './table.js';
@@ -30,7 +30,7 @@ function brokenLinks(site: Site): Section | null {
     causes.flatMap(({ page, count }) => (page ? { code, page, count } : [])),
   );
   const causeOf = (record: UrlRecord): number =>
-    causes.findIndex(({ code, page }) => isOnlyFrom(record, page) && record.findings.includes(code));
+    causes.findIndex(({ code, page }) => site.isOnlyFrom(record, page) && record.findings.includes(code));
   // What one page causes comes last, or it would bury the rest.
   records.sort((a, b) => causeOf(a) - causeOf(b) || b.linkedFrom.length - a.linkedFrom.length);
   const notes = causes.map(({ code, page, count }): Child => {

@@ -46,6 +46,11 @@ export class Site {
     return this.#byUrl.get(url);
   }
 
+  /** Whether every broken link to a URL is on this page or its copies. */
+  isOnlyFrom({ linkedFrom }: UrlRecord, page: string): boolean {
+    return linkedFrom.length > 0 && linkedFrom.every((url) => (this.find(url)?.canonical ?? url) === page);
+  }
+
   /** The site's own URLs are shown without their origin. */
   shorten(url: string): string {
     return readable(this.local(url));
