@@ -37,7 +37,7 @@ export const withoutSecrets = (href: string): string =>
   href
     .replace(/(?<=^[^/?#]*\/\/)[^/?#]*@/, '…@')
     .replace(PATH_SESSION, (session) => session.replace(/(?<==).*|[\w-]{20,}/g, '…'))
-    .replace(/(?<=[?&;])([\w.]+)=[^&;#]+/g, (parameter, name) => (SESSION_NAME.test(name) ? `${name}=…` : parameter));
+    .replace(/(?<=[?&;])([\w.]+)=[^&;#?]+/g, (parameter, name) => (SESSION_NAME.test(name) ? `${name}=…` : parameter));
 
 /** Splits `name=value`; a bare name has an empty value. */
 export function nameAndValue(parameter: string): [name: string, value: string] {
