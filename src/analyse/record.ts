@@ -193,6 +193,8 @@ export interface CopyGroup {
 export interface Summary {
   /** The URL on which the crawl started, after any move to its https or www. twin. */
   site: string;
+  /** The build folder that was read in place of a server, or null. */
+  folder: string | null;
   /** What became of the sitemap. It is `none` until `write` has succeeded or been refused. */
   outcome: 'written' | 'refused' | 'none';
   /** Why the sitemap was refused. */

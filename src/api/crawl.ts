@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { analyse } from '../analyse/analyse.js';
 import { SitewalkError } from '../errors.js';
-import { type CrawlOptions, type Settings, type Start, settingsOf, startOf } from '../options/settings.js';
+import { type CrawlOptions, type Settings, settingsOf, type Target } from '../options/settings.js';
 import type { Localise } from '../render/resources.js';
 import { checkWritable } from '../sitemap/files.js';
 import { checkOutput } from '../sitemap/write/write.js';
@@ -13,6 +13,7 @@ import { reopen } from './offline.js';
 import { namesOf } from './plan.js';
 import { runCrawl } from './run-crawl.js';
 import { interruption, Site } from './site.js';
+import { type Source, settingsForFolder, sourceOf } from './start.js';
 import { StateFile } from './state-file.js';
 
 /** Catches what would otherwise fail only after the crawl. */
@@ -45,17 +46,19 @@ function goneCounter({ scheduler, client }: CrawlContext, origin: string): Count
   };
 }
 
-async function crawlOnline(file: StateFile, start: Start, settings: Settings): Promise<Site> {
+async function crawlOnline(file: StateFile, source: Source, given: Settings): Promise<Site> {
+  const { start, folder, files } = source;
+  const settings = folder ? settingsForFolder(given) : given;
   const localise: Localise = (url, origin) =>
-    new SiteUrls(namesOf([new URL(start.url.pathname, origin)], settings)).spelling(url);
-  const context = await openContext(settings, start.login, localise);
+    new SiteUrls(namesOf([[new URL(start.url.pathname, origin)]], settings)).spelling(url);
+  const context = await openContext(settings, start.login, localise, files);
   try {
-    const { store, plan } = await begin(file, start, context, settings);
+    const { store, plan } = await begin(file, source, context, settings);
     const crawled = await runCrawl(store, plan, context, settings);
     if (settings.verify.length > 0) {
       const { verify } = await import('../verify/verify.js');
       const site = { scheduler: context.scheduler, gateCookies: plan.gateCookies };
-      await verify(crawled, site, { ...settings, publicOnly: !plan.isPrivate });
+      await verify(crawled, site, { ...given, publicOnly: !plan.isPrivate });
     }
     return new Site(file, analyse(crawled, settings), settings, goneCounter(context, plan.run.names.origin));
   } catch (cause) {
@@ -67,14 +70,15 @@ async function crawlOnline(file: StateFile, start: Start, settings: Settings): P
 }
 
 /**
- * Crawls a site. It rejects with a SitewalkError when the crawl cannot be made; broken pages are only data.
+ * Crawls a site from one URL or several, or reads it from a build folder, which needs `publicUrl`.
+ * It rejects with a SitewalkError when the crawl cannot be made; broken pages are only data.
  * @example
  * const site = await crawl('https://example.com', { concurrency: 4 });
  * await site.write({ output: 'public/sitemap.xml' });
  * site.close();
  */
-export async function crawl(url: string | URL | undefined, options: CrawlOptions = {}): Promise<Site> {
-  const site = await crawlWithoutReports(url, options);
+export async function crawl(target: Target | undefined, options: CrawlOptions = {}): Promise<Site> {
+  const site = await crawlWithoutReports(target, options);
   try {
     await site.writeReports();
     return site;
@@ -85,18 +89,16 @@ export async function crawl(url: string | URL | undefined, options: CrawlOptions
 }
 
 /** For a caller that goes on to `write`, which writes the reports once the outcome is known. */
-export async function crawlWithoutReports(url: string | URL | undefined, options: CrawlOptions): Promise<Site> {
+export async function crawlWithoutReports(target: Target | undefined, options: CrawlOptions): Promise<Site> {
   const settings = settingsOf(options);
-  if (url === undefined && !settings.offline)
+  const source = await sourceOf(target, settings);
+  if (!source && !settings.offline)
     throw new SitewalkError('usage', 'Name the site to crawl, such as https://example.com/.');
-  const start = url === undefined ? undefined : startOf(url);
   await checkFiles(settings, options.output !== undefined);
   const file = new StateFile(settings.state, settings.offline ? 'read' : 'create');
   try {
-    if (start) file.checkSite(start.url);
-    return start && !settings.offline
-      ? await crawlOnline(file, start, settings)
-      : await reopen(file, settings, options);
+    if (source) file.checkSite(source.start.url, settings.publicUrl);
+    return await (source && !settings.offline ? crawlOnline(file, source, settings) : reopen(file, settings, options));
   } catch (error) {
     file.close();
     throw error;

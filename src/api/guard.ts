@@ -112,12 +112,21 @@ function describeRemnant(analysis: Analysis): string | undefined {
 }
 
 /** Why the result must not be written at all, if it must not. */
-export function objectionToWriting(analysis: Analysis, summary: Summary, force: boolean): Objection | undefined {
+export function objectionToWriting(
+  analysis: Analysis,
+  summary: Summary,
+  { force, minUrls = 0 }: { force: boolean; minUrls?: number },
+): Objection | undefined {
   const listed = analysis.listed.length;
   const { stopped } = analysis.crawled.run;
   const [why] = summary.diagnoses;
   const cause = why ? describeDiagnosis(why).join('\n') : 'Pass --report report.html to see why.';
   if (listed === 0) return { reason: 'Nothing can be listed, so no sitemap was written', advice: `.\n${cause}` };
+  if (listed < minUrls)
+    return {
+      reason: `No sitemap was written, because ${counted(listed, 'URL')} is fewer than --min-urls ${minUrls}`,
+      advice: `.\n${cause}`,
+    };
   if (force) return undefined;
   if (stopped)
     return {

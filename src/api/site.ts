@@ -1,3 +1,4 @@
+import { devNull } from 'node:os';
 import type { Analysis } from '../analyse/analyse.js';
 import { entriesOf } from '../analyse/entries.js';
 import type { LinkRecord, Summary, UrlRecord } from '../analyse/record.js';
@@ -12,12 +13,13 @@ import { type WriteResult, writeApproved } from '../sitemap/write/write.js';
 import { NONE } from '../store/fetch-record.js';
 import type { Run } from '../store/run.js';
 import { joinedRows, saveVerdicts } from '../store/verdicts.js';
+import { isLoopback } from '../url/key.js';
 import { type CountGone, type Objection, objectionToReplacing, objectionToWriting } from './guard.js';
 import type { StateFile } from './state-file.js';
 import { type Explanation, explain } from './why.js';
 
 // The rest of the output options affect what the crawl gathers, so they are given to it.
-const { publicUrl: _, images: __, videos: ___, hreflang: ____, ...WRITE_OPTIONS } = OPTION_GROUPS.Output;
+const { publicUrl, lastmod, images, videos, hreflang, ...WRITE_OPTIONS } = OPTION_GROUPS.Output;
 
 export type SiteWriteOptions = Given<typeof WRITE_OPTIONS>;
 
@@ -125,7 +127,7 @@ export class Site {
   }
 
   async #publish(settings: Settings): Promise<SiteWriteResult> {
-    this.#heed(objectionToWriting(this.#analysis, this.summary, settings.force));
+    this.#heed(objectionToWriting(this.#analysis, this.summary, settings));
     const { output, maxEntries, maxBytes, splitBy, signal, updateRobots } = settings;
     const baseUrl = settings.baseUrl ?? this.#commonFolder();
     const options = { output, maxEntries, maxBytes, splitBy, baseUrl, signal };
@@ -133,11 +135,16 @@ export class Site {
       if (!settings.force)
         this.#heed(await objectionToReplacing(this.#analysis, { output, countGone: this.#countGone }));
     });
+    const { origin, hostname } = new URL(this.#analysis.crawled.siteUrls.published('/'));
+    if (isLoopback(hostname) && settings.publicUrl === undefined && output !== devNull)
+      result.warnings.push(
+        `The URLs are on ${origin}, which only this machine can reach; you probably want --public-url.`,
+      );
     if (updateRobots === undefined) return result;
     if (result.url === null)
       return {
         ...result,
-        warnings: [...result.warnings, `${updateRobots} was not updated: there is no one file for it to name.`],
+        warnings: [...result.warnings, `${updateRobots} was not updated: there is no one sitemap for it to name.`],
       };
     const { updateRobotsFile } = await import('../sitemap/announce/robots-line.js');
     return { ...result, robots: await updateRobotsFile(updateRobots, result.url) };

@@ -13,7 +13,7 @@ export interface Explanation {
   path: UrlRecord[];
 }
 
-/** Undefined when the crawl never saw the URL. */
+/** @internal Undefined when the crawl never saw the URL. */
 export function explain(db: Database, siteUrls: SiteUrls, url: string | URL): Explanation | undefined {
   const keys = keysMeantBy(String(url), siteUrls);
   const rows = keys.map((key) => pathRows(db, key)).find((some) => some.length > 0) ?? [];

@@ -18,8 +18,8 @@ export interface Context {
 }
 
 /** The lines that say how to take up a run that did not finish. */
-export function resumeAdvice(url: string | undefined, flags: Flags, state: string): string[] {
-  const { line, hadSecrets } = commandLine(url, { ...flags, state }, TABLE);
+export function resumeAdvice(urls: string[], flags: Flags, state: string): string[] {
+  const { line, hadSecrets } = commandLine(urls, { ...flags, state }, TABLE);
   return [
     `The crawl is kept in ${state}. To resume it${hadSecrets ? ', add your credentials to this' : ''}:`,
     `  ${line}`,
@@ -27,7 +27,7 @@ export function resumeAdvice(url: string | undefined, flags: Flags, state: strin
 }
 
 export async function runCrawl(
-  url: string | undefined,
+  urls: string[],
   { config: configPath, ...flags }: Flags,
   { terminal, signal }: Context,
 ): Promise<number> {
@@ -43,7 +43,7 @@ export async function runCrawl(
   const gate = await openGate(failOn, settled.baseline, settled.verify);
   // A report must not change what fails, so a run that may fail looks as far as one with a report.
   const audit = settled.audit || failOn.length > 0;
-  const site = await crawlWithoutReports(url ?? (configUrl as string | undefined), {
+  const site = await crawlWithoutReports(urls.length ? urls : (configUrl as string[] | undefined), {
     ...options,
     output,
     audit,

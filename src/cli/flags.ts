@@ -1,18 +1,10 @@
 import { type Command, Option as Flag } from 'commander';
 import { flagOf, withoutLogin } from '../options/settings.js';
-import type { Option, Table } from '../options/table.js';
+import type { Table } from '../options/table.js';
+import { describe } from './tables.js';
 
 /** What commander has parsed, by option name. */
 export type Flags = Record<string, string | string[] | boolean | undefined>;
-
-function describe({ help, default: usual, env, kind }: Option): string {
-  const notes = [
-    typeof usual === 'string' || typeof usual === 'number' ? `default: ${usual}` : '',
-    kind.repeats ? 'repeatable' : '',
-    env ? `or $${env}` : '',
-  ].filter(Boolean);
-  return notes.length ? `${help} (${notes.join('; ')})` : help;
-}
 
 /** Adds a table's options as flags. Their values stay text, for the library's checks to read. */
 export function addFlags(command: Command, heading: string, table: Table): void {
@@ -38,7 +30,7 @@ const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word :
 
 /** The command that gave these flags, without its credentials. */
 export function commandLine(
-  url: string | undefined,
+  urls: readonly string[],
   flags: Flags,
   table: Table,
 ): { line: string; hadSecrets: boolean } {
@@ -48,7 +40,7 @@ export function commandLine(
     hadSecrets ||= safe !== value;
     return quoted(safe);
   };
-  const words = ['sitewalk', ...(url === undefined ? [] : [shown(url)])];
+  const words = ['sitewalk', ...urls.map(shown)];
   for (const [name, given] of Object.entries(flags)) {
     hadSecrets ||= table[name]?.secret === true;
     if (table[name]?.secret) continue;

@@ -4,7 +4,7 @@ import { MAX_URL_LENGTH } from '../url/escapes.js';
 import type { UrlKey } from '../url/key.js';
 import { withoutSecrets } from '../url/parameters.js';
 import { refreshesOf } from './directives.js';
-import { type AssetKind, assetsOf } from './extract/assets.js';
+import { type AssetKind, assetsOf, isAsset } from './extract/assets.js';
 import { EXTRACTORS } from './extract/index.js';
 import { type Element, matches } from './extract/link.js';
 import { MAX_LINKS, type Markup } from './html/markup.js';
@@ -94,7 +94,7 @@ export function readReferences(html: string, xhtml: boolean, markup: Markup, lin
   const { written, anchors } = new ReferenceReader().read(html, xhtml);
   for (const { href } of refreshesOf([], markup)) written.push({ kind: 'refresh', href, text: '' });
   const references = written.slice(0, MAX_LINKS).flatMap(({ kind, href, text, label = '' }): Reference[] => {
-    const key = links.anyKey(href);
+    const key = (isAsset(kind) ? links.media(href) : undefined) ?? links.anyKey(href);
     const shown = (text.trim() || label.trim()).slice(0, MAX_TEXT_LENGTH);
     return key === undefined ? [] : [[kind, withoutSecrets(href.slice(0, MAX_URL_LENGTH)), shown, key]];
   });

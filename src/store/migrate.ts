@@ -1,3 +1,4 @@
+import { FLAG } from '../parse/facts.js';
 import type { Database } from './database.js';
 import { AUDIT_TABLES, FORMAT_VERSION, TRIGGERS_AND_VIEWS } from './schema.js';
 
@@ -13,6 +14,8 @@ ALTER TABLE answers RENAME COLUMN traits TO flags;
 ALTER TABLE answers RENAME COLUMN shapes TO blocks;
 ALTER TABLE answers DROP COLUMN fingerprint;
 ALTER TABLE answers ADD COLUMN leads TEXT;
+ALTER TABLE answers ADD COLUMN page_date INTEGER;
+UPDATE answers SET page_date = modified WHERE flags & ${FLAG.datedByPage};
 ALTER TABLE answers ADD COLUMN refs BLOB;
 ALTER TABLE known ADD COLUMN in_list INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE known ADD COLUMN in_sitemap INTEGER NOT NULL DEFAULT 0;

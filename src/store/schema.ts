@@ -33,6 +33,7 @@ CREATE TABLE answers (
   extras TEXT,
   content BLOB,
   leads TEXT,
+  page_date INTEGER,
   refs BLOB
 );
 CREATE TABLE visits (id INTEGER PRIMARY KEY, visited_at INTEGER NOT NULL DEFAULT 0);

@@ -11,7 +11,7 @@ const COMMIT_EVERY_VISITS = 200;
 const COMMIT_EVERY_MS = 2000;
 
 const COLUMNS =
-  'kind status flags target modified fetched_at title etag last_modified notes links blocks extras content leads refs'.split(
+  'kind status flags target modified fetched_at title etag last_modified notes links blocks extras content leads page_date refs'.split(
     ' ',
   );
 const REPLACE = `ON CONFLICT (id) DO UPDATE SET ${COLUMNS.map((name) => `${name} = excluded.${name}`).join(', ')}`;
@@ -47,7 +47,7 @@ export class Store {
     this.#values.push(id, kind, status, flags, target ?? null, modified ?? null, fetchedAt);
     this.#values.push(title ?? null, etag ?? null, lastModified ?? null, json(record.notes));
     this.#values.push(links.length ? packIntegers(links) : null, packIntegers(record.blocks));
-    this.#values.push(json(record.extras), packIntegers(record.content), record.leads ?? null);
+    this.#values.push(json(record.extras), packIntegers(record.content), record.leads ?? null, record.pageDate ?? null);
     this.#values.push(record.references ? Buffer.from(record.references) : null);
     this.confirm(id);
   }
@@ -84,6 +84,10 @@ export class Store {
   content(id: UrlId): Content | undefined {
     const packed = this.db.row<[Buffer | null]>('SELECT content FROM answers WHERE id = ?', [id])?.[0];
     return packed ? [...unpackIntegers(packed)] : undefined;
+  }
+
+  title(id: UrlId): string | undefined {
+    return this.db.row<[string | null]>('SELECT title FROM answers WHERE id = ?', [id])?.[0] ?? undefined;
   }
 
   extras(id: UrlId): Extras {

@@ -43,7 +43,7 @@ export class Checker {
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
       const key = siteUrls.of(url);
       const finalUrl = siteUrls.url(key);
-      const response = await (isOnSite(key) ? this.#getOwn(key, url) : this.#outside.get(url));
+      const response = await (isOnSite(key) ? this.#getOwn(key, url) : this.#getOutside(url));
       if (typeof response === 'string')
         return { result: 'unknown', detail: `it was not requested: ${response}`, status: null, finalUrl };
       const next = isRedirect(response.status) ? locationOf(response, url.href) : null;
@@ -59,8 +59,13 @@ export class Checker {
     return { result: 'unknown', detail: 'its redirects do not end', ...unasked };
   }
 
+  #getOutside(url: URL): Promise<HttpResponse | string> | string {
+    return this.#crawled.siteUrls.isPublic(url) ? 'the public host is left alone' : this.#outside.get(url);
+  }
+
   #getOwn(key: UrlKey, url: URL): Promise<HttpResponse> | string {
-    const { siteUrls, policy } = this.#crawled;
+    const { siteUrls, policy, run } = this.#crawled;
+    if (run.folder && !key.startsWith(run.names.folder)) return 'it lies outside the build folder';
     if (!policy.allowsFile(key)) return policy.refusal(key)?.detail ?? 'the rules of this crawl forbid it';
     const { scheduler, gateCookies } = this.#site;
     const path = siteUrls.spelling(url) ?? key;

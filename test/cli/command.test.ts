@@ -22,6 +22,7 @@ notice link-to-redirect: 1 linked URL redirects
   Example: SITE/page/2, linked from SITE/
 
 Wrote sitemap.xml (4 URLs)
+The URLs are on SITE, which only this machine can reach; you probably want --public-url.
 For robots.txt:
 Sitemap: SITE/sitemap.xml
 `,
@@ -87,7 +88,7 @@ describe('a mistake gets one sentence, before any request', () => {
     [['--state', 'sitemap.xml'], 2, 'named for two purposes'],
     [['--offline'], 2, '--state FILE'],
     [['-o', '-', '--json'], 2, 'would share stdout'],
-    [['extra'], 2, 'Too many arguments'],
+    [['extra'], 2, 'start URLs are written in full'],
     [['-o', 'file/map.xml'], 1, 'Cannot write file/map.xml: part of that path is not a folder'],
     [['--known', 'none.csv'], 1, 'Cannot read none.csv'],
     [['--robots', 'none.txt'], 1, 'Cannot read none.txt'],

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'cheerio';
 import { describe, expect, test } from 'vitest';
 import { crawl } from '../../src/index.js';
 import { Outside } from '../../src/verify/outside.js';
-import { walk } from '../support/run.js';
+import { folder, walk } from '../support/run.js';
 import { page, redirect, serve } from '../support/server.js';
 import { counts, publish, scratchFile } from './helpers.js';
 
@@ -53,6 +53,22 @@ describe('assets', () => {
     expect(records['/private/x.png']).toMatchObject({ verdict: 'unchecked', findings: ['unverified-link'] });
     expect(site.targets().filter((target) => /ok\.png|private/.test(target))).toEqual(['/ok.png']);
     expect(summary.urls).toBe(Object.keys(records).length);
+  });
+
+  test('a build folder answers for its own files, and for no others', async () => {
+    const build = folder();
+    const images = ['ok.png', 'lost.png', '/shared.png'].map((src) => `<img src="${src}">`);
+    writeFileSync(join(build, 'index.html'), page('Home', images));
+    writeFileSync(join(build, 'ok.png'), 'png');
+    const live = await serve({});
+    const { verdicts } = await walk(build, { publicUrl: `${live.origin}/docs/`, verify: 'assets' });
+    expect(verdicts).toEqual({ '/docs/': 'listed', '/docs/lost.png': 'broken', '/shared.png': 'unchecked' });
+    expect(live.requests).toEqual([]);
+  });
+
+  test('a file’s query is sent as it is written', async () => {
+    const { origin } = await serve({ '/': page('Home', ['<img src="/i?sortby=%7e">']), '/i?sortby=%7e': IMAGE });
+    expect((await walk(origin, { verify: 'assets' })).verdicts).toEqual({ '/': 'listed' });
   });
 
   test('a stored crawl tells the same offline, and the next run asks again', async () => {
@@ -167,6 +183,13 @@ describe('outside URLs', () => {
     expect([other.targets(), inside.requests]).toEqual([['/hop'], []]);
     expect(counts(summary)['unverified-link']).toBe(4);
     expect(records[`${inside.origin}/`].detail).toContain('its address is private');
+  });
+
+  test('the public host gets no request', async () => {
+    const live = await serve({});
+    const { origin } = await serve({ '/': page('Home', [`${live.origin}/elsewhere`]) });
+    const { summary } = await walk(origin, { publicUrl: `${live.origin}/docs/`, verify: 'external' });
+    expect([counts(summary)['unverified-link'], live.requests]).toEqual([1, []]);
   });
 
   test.for([

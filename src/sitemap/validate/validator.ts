@@ -1,10 +1,11 @@
 import { grouped } from '../../words.js';
 import { EXTENSION_NAMESPACES, quoted, SITEMAP_NAMESPACE } from '../protocol.js';
+import { FeedLinks, isFeed } from '../read/feed-entries.js';
 import { rootProblem } from '../read/xml-entries.js';
 import { restoreAmpersands, type Tag, type XmlFault, type XmlListener } from '../read/xml-reader.js';
 import { error, type Report, type Violation, warning } from './problems.js';
 import { type ElementRule, EXTENSIONS, INDEX, URLSET } from './schema.js';
-import { trimmed } from './values.js';
+import { locUrl, trimmed } from './values.js';
 
 interface OpenElement {
   tag: Tag;
@@ -36,23 +37,37 @@ export class Validator implements XmlListener {
   /** True when the root element is not a sitemap's. Nothing further is reported then. */
   hasWrongRoot = false;
   readonly #report: Report;
+  /** Set for an RSS or Atom feed, of which only the items' links are checked. */
+  #feed: FeedLinks | undefined;
   readonly #onLocation: (url: string, line: number) => void;
   readonly #stack: OpenElement[] = [];
   readonly #unknownNamespaces = new Set<string>();
+  /** How often each element that is limited in a file has occurred. */
+  readonly #totals = new Map<ElementRule, number>();
+  /** The open entry's URL, and the elements in it that must name another. */
+  #entry: { loc?: string; others: OpenElement[] } = { others: [] };
 
   constructor(report: Report, onLocation: (url: string, line: number) => void) {
     this.#report = report;
     this.#onLocation = onLocation;
   }
 
+  get isFeed(): boolean {
+    return this.#feed !== undefined;
+  }
+
   open(tag: Tag, line: number): void {
     const parent = this.#stack.at(-1);
+    if (!parent && isFeed(tag)) this.#feed = new FeedLinks((url) => this.#addFeedLink(url));
     const rule = parent ? parent.rule && this.#childRule(parent, parent.rule, tag, line) : this.#rootRule(tag, line);
     if (rule) this.#checkAttributes(rule, tag, line);
+    if (rule) this.#countInFile(rule, tag, line);
     this.#stack.push({ tag, line, rule, text: '', place: -1, latest: '', seen: 0, counts: undefined });
+    this.#feed?.open(tag);
   }
 
   text(text: string, line: number, isCdata: boolean): void {
+    this.#feed?.text(text);
     const element = this.#stack.at(-1);
     if (!element?.rule) return;
     if (element.rule.value) element.text += text;
@@ -63,6 +78,7 @@ export class Validator implements XmlListener {
   }
 
   close(): void {
+    this.#feed?.close();
     const element = this.#stack.pop();
     if (!element?.rule) return;
     const { tag, rule, text, line } = element;
@@ -70,15 +86,42 @@ export class Validator implements XmlListener {
     const violation = rule.value?.(text, tagName(tag));
     if (violation) this.#report(violation, line);
     if (rule.name === 'loc' && this.#stack.length === LOCATION_DEPTH && tag.uri === this.#stack[0].tag.uri) {
+      this.#entry.loc = trimmed(text);
       this.#onLocation(trimmed(text), line);
     }
+    if (rule.differsFromLoc) this.#entry.others.push(element);
+    if (this.#stack.length === LOCATION_DEPTH - 1) this.#finishEntry();
   }
 
   fault({ code, message, line }: XmlFault): void {
     if (!this.hasWrongRoot) this.#report(error(code, message), line);
   }
 
+  #addFeedLink(url: string): void {
+    const { line } = this.#stack.at(-1) as OpenElement;
+    const violation = locUrl(url, 'The link');
+    if (violation) this.#report(violation, line);
+    this.#onLocation(url, line);
+  }
+
+  #finishEntry(): void {
+    for (const { tag, text, line } of this.#entry.others) {
+      if (trimmed(text) === this.#entry.loc)
+        this.#report(error('value', `${tagName(tag)} is the page's own URL; name the video's file or player`), line);
+    }
+    this.#entry = { others: [] };
+  }
+
+  #countInFile(rule: ElementRule, tag: Tag, line: number): void {
+    if (rule.maxInFile === undefined) return;
+    const total = (this.#totals.get(rule) ?? 0) + 1;
+    this.#totals.set(rule, total);
+    if (total === rule.maxInFile + 1)
+      this.#report(error('too-many', `The file has over ${grouped(rule.maxInFile)} ${tagName(tag)}; split it`), line);
+  }
+
   #rootRule(tag: Tag, line: number): ElementRule | undefined {
+    if (this.#feed) return undefined;
     const problem = rootProblem(tag);
     if (problem) {
       this.hasWrongRoot = true;
@@ -132,8 +175,8 @@ export class Validator implements XmlListener {
 
   #checkOrder(parent: OpenElement, place: number, tag: Tag, line: number): void {
     if (place < parent.place) {
-      const message = `${tagName(tag)} comes after ${tagName({ name: parent.latest })}; put it before`;
-      this.#report(error('order', message), line);
+      const message = `${tagName(tag)} comes after ${tagName({ name: parent.latest })}; engines read that, but the schema wants it before`;
+      this.#report(warning('order', message), line);
       return;
     }
     parent.place = place;
