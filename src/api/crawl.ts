@@ -55,6 +55,7 @@ async function crawlOnline(file: StateFile, source: Source, given: Settings): Pr
   try {
     const { store, plan } = await begin(file, source, context, settings);
     const crawled = await runCrawl(store, plan, context, settings);
+    settings.signal?.throwIfAborted();
     if (settings.verify.length > 0) {
       const { verify } = await import('../verify/verify.js');
       const site = { scheduler: context.scheduler, gateCookies: plan.gateCookies };
