@@ -1,10 +1,15 @@
 export type { Move, MoveResult } from './analyse/move-record.js';
 export {
+  type Cause,
   type Change,
   type CopyGroup,
   type Diagnosis,
+  type FaultyLink,
+  type Finding,
   type LastmodSource,
+  type LinkRecord,
   type ReachedBy,
+  type Severity,
   type Summary,
   type TrapCut,
   type Unfollowed,

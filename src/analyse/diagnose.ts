@@ -218,6 +218,8 @@ const CHECKS: Record<string, (site: DiagnosisContext) => Cause> = {
   limit,
 };
 
+export const DIAGNOSIS_CODES = [...Object.keys(CHECKS), 'redirects', 'no-links'];
+
 /** Names the causes when little is listed, or when one cause removed much of the site. The largest comes first. */
 export function diagnose(analysis: Analysis): Diagnosis[] {
   const site = new DiagnosisContext(analysis);
@@ -229,7 +231,7 @@ export function diagnose(analysis: Analysis): Diagnosis[] {
     .sort((a, b) => b.lost - a.lost)
     .map(({ lost: _, ...diagnosis }): Diagnosis => diagnosis);
   const [only] = site.pages;
-  if (found.length > 0 || only === undefined || site.pages.length > 1) return found;
+  if (found.length > 0 || only === undefined || site.pages.length > 1 || analysis.crawled.run.stopped) return found;
   const example = analysis.crawled.url(only);
   if (site.with('redirect').some((id) => analysis.graph.depth(id))) {
     const remedy = 'If the site wants a login or a consent first, pass the --cookie of a browser that has given it.';

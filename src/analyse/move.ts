@@ -5,7 +5,7 @@ import { isOnSite } from '../url/key.js';
 import type { Analysis } from './analyse.js';
 import { MOVE_PROBLEMS, type Move, type MoveCode, type Redirect } from './move-record.js';
 import type { Verdict } from './record.js';
-import { isDead } from './verdict-table.js';
+import { isDead } from './record.js';
 
 export type Fault = [code: MoveCode, message: string];
 

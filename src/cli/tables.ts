@@ -3,13 +3,13 @@ import { SUBMIT_OPTIONS } from '../api/submit.js';
 import { COMMAND_OPTIONS, OPTION_GROUPS, type Option, type Table } from '../options/table.js';
 import { text } from '../options/values.js';
 
-const { failOn, json, quiet, verbose } = COMMAND_OPTIONS;
+const { failOn, baseline, json, quiet, verbose } = COMMAND_OPTIONS;
 const { Audit, Runs } = OPTION_GROUPS;
 const config = { kind: text('a file name'), argument: 'FILE', help: 'read options from this JSON file; flags win' };
 
 export const CRAWL_GROUPS = {
   ...OPTION_GROUPS,
-  Audit: { ...Audit, failOn },
+  Audit: { ...Audit, failOn, baseline },
   Runs: { ...Runs, config, json, quiet, verbose },
 };
 const SUBCOMMAND_TABLES = new Map<string | undefined, Table>([

@@ -40,11 +40,16 @@ export class PageLinks {
 
   /** The address of a reference that must be a web URL to count. */
   key(href: string | undefined): UrlKey | undefined {
-    const key = href === undefined ? undefined : this.#resolve(href.replace(/#.*/s, ''));
+    const key = href === undefined ? undefined : this.anyKey(href);
     return key === undefined || isMalformed(key) ? undefined : key;
   }
 
-  /** The same for an image or a video. */
+  /** The same for one that may be malformed. */
+  anyKey(href: string): UrlKey | undefined {
+    return this.#resolve(href.replace(/#.*/s, ''));
+  }
+
+  /** The address of an image or a video. */
   media(href: string | undefined): UrlKey | undefined {
     if (href === undefined) return undefined;
     const plain = this.#folder === undefined ? undefined : this.#resolver.plain(href, this.#folder);

@@ -8,6 +8,9 @@ export interface ParseOptions {
   render: boolean;
 }
 
+export const VERIFICATIONS = ['assets', 'fragments', 'external'] as const;
+export type Verification = (typeof VERIFICATIONS)[number];
+
 /** Why a crawl could not go on. */
 export interface Stop {
   by: 'server' | 'limit' | 'interruption';
@@ -50,6 +53,8 @@ export interface Run {
   /** The URLs whose cookies opened a gate. The cookies themselves are not stored, so a resumed run asks for them again. */
   gateways?: UrlKey[];
   stopped?: Stop;
+  /** Set when the markup of links was kept and the site's own sitemaps were looked for. */
+  audit?: { verify: Verification[]; hasWholeSitemap: boolean };
   /** Whether there is an earlier run to compare with. */
   hasBaseline: boolean;
   requests: number;

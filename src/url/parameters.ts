@@ -11,11 +11,13 @@ const DIRECTION = /^(asc|desc)(ending)?$/i;
 const SORT_KEY =
   /^-?(name|title|date|price|size|rating|popularity|popular|newest|oldest|latest|relevance|position)$|(^|[_.:+-]|%2C|%3A|%20)(asc|desc)$/i;
 
+const SESSION_NAME = /^(phpsessid|jsessionid|aspsessionid\w*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid|cgisessid)$/i;
+
 /** Names that always say who is visiting, and never what is shown. Other tokens are found by experiment. */
 const VISITOR_SIGNS: readonly Sign[] = [
   [/^(utm_\w+|(pk|mtm)_(campaign|source|medium|content|kwd|keyword|cid)|mc_[ce]id|_ga|_gl|_hsenc|_hsmi)$/i, ANY],
   [/^(gclid|gclsrc|dclid|gbraid|wbraid|fbclid|msclkid|yclid|ttclid|twclid|igshid|mkt_tok|srsltid)$/i, ANY],
-  [/^(phpsessid|jsessionid|aspsessionid\w*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid|cgisessid)$/i, ANY],
+  [SESSION_NAME, ANY],
 ];
 
 /** Parameters that show the same things in another order. */
@@ -28,7 +30,14 @@ const SORT_SIGNS: readonly Sign[] = [
 /** The column links of an Apache, nginx or lighttpd directory listing. */
 const LISTING_SORT = /^(C=[NMSD][;&]O=[AD]([;&]F=\d)?|[NMSD]=[AD])$/;
 /** Servlet containers and ASP.NET put the session in the path when they doubt cookies. */
-const PATH_SESSION = /;(jsessionid|phpsessid)=[^/;]*|\/\((?:[A-Z]\([\w-]{20,}\))+\)(?=\/)/gi;
+const PATH_SESSION = /;(jsessionid|phpsessid)=[^/;?#]*|\/\((?:[A-Z]\([\w-]{20,}\))+\)(?=\/)/gi;
+
+/** A link as it was written, but with no login or session id that would let a reader of a report in. */
+export const withoutSecrets = (href: string): string =>
+  href
+    .replace(/(?<=^[^/?#]*\/\/)[^/?#]*@/, '…@')
+    .replace(PATH_SESSION, (session) => session.replace(/(?<==).*|[\w-]{20,}/g, '…'))
+    .replace(/(?<=[?&;])([\w.]+)=[^&;#?]+/g, (parameter, name) => (SESSION_NAME.test(name) ? `${name}=…` : parameter));
 
 /** Splits `name=value`; a bare name has an empty value. */
 export function nameAndValue(parameter: string): [name: string, value: string] {

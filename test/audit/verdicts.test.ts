@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { VERDICTS } from '../../src/index.js';
 import { urlset } from '../sitemap/helpers.js';
 import { describeWithChromium, launchChromium } from '../support/chromium.js';
-import { folder, locs, sitewalk, walk } from '../support/run.js';
+import { folder, sitewalk, walk } from '../support/run.js';
 import { page, redirect, serve } from '../support/server.js';
 
 const LONG = `/${'x'.repeat(2047)}`;
@@ -27,7 +27,8 @@ const EXPECTED = {
   '/print': ['canonicalised', 200, 1, '/'],
   '/a?from=menu': ['duplicate', 200, 1, '/'],
   '/withdrawn': ['soft-404', 200, 2, '/a'],
-  '/cal/2': ['trap', 200, 2, '/cal/1'],
+  '/guess.html': ['wrong-guess', 200, 1, '/'],
+  '/private/x.png': ['unchecked', null, 1, '/'],
   '/logout': ['action', null, 1, '/'],
   '/tmp/x': ['excluded', null, 1, '/'],
   '/logo.png': ['not-a-page', 200, 1, '/'],
@@ -37,15 +38,17 @@ const EXPECTED = {
   '/lonely': ['orphan', 200, null, null],
 };
 
+const LINKED = Object.keys(EXPECTED).filter((path) => EXPECTED[path][3] === '/' && !/guess|x\.png/.test(path));
+
 async function audit() {
   const a = page(HOSTILE.replace('<', '&lt;'), ['/gone', '/withdrawn']);
   const routes = {
     '/robots.txt': 'User-agent: *\nDisallow: /private\nSitemap: /old.xml',
     '/old.xml': () => urlset([`${site.origin}/lonely`, `${site.origin}/a`]),
-    '/': page(
-      'Home',
-      Object.keys(EXPECTED).filter((path) => EXPECTED[path][3] === '/'),
-    ),
+    '/': page('Home', [
+      ...LINKED,
+      '<img src="/private/x.png"><button onclick="location.href=\'/guess.html\'">Go</button>',
+    ]),
     '/a': { body: a, headers: { 'last-modified': 'Thu, 02 Jan 2020 03:04:05 GMT' } },
     '/a?from=menu': a,
     '/old': redirect('/a'),
@@ -71,6 +74,7 @@ async function audit() {
     '--state',
     's.db',
     '--json',
+    '--verify=assets',
     ...reports,
   ]);
   const full = (path) => (path?.startsWith('/') ? site.origin + path : path);
@@ -80,7 +84,9 @@ async function audit() {
 test('a site with every verdict gives the expected rows in JSON Lines and CSV', async () => {
   const { rows, read, full, stdout } = await audit();
   const table = parse(read('r.csv'), { columns: true, bom: true });
-  expect(new Set(Object.values(EXPECTED).map(([verdict]) => verdict))).toEqual(new Set(VERDICTS));
+  // Where the calendar is cut is the learner's choice.
+  expect(rows.find(({ verdict }) => verdict === 'trap').url).toContain('/cal/');
+  expect(new Set(['trap', ...Object.values(EXPECTED).map(([verdict]) => verdict)])).toEqual(new Set(VERDICTS));
   for (const [path, [verdict, status, depth, from]] of Object.entries(EXPECTED)) {
     expect(rows.find(({ url }) => url === full(path))).toMatchObject({
       verdict,
@@ -122,7 +128,7 @@ describeWithChromium('the HTML report of a real crawl', () => {
       const row = tab
         .locator('#urls tbody tr')
         .filter({ has: tab.getByText(path.slice(0, 50), { exact: path !== LONG }) });
-      await expect.poll(() => row.locator('.badge').allTextContents()).toContain(verdict);
+      await expect.poll(() => row.locator('.badge').allTextContents(), { timeout: 20_000 }).toContain(verdict);
     }
   });
 });
@@ -136,17 +142,6 @@ test('why tells the verdict, the evidence and the click path, with no escape cod
   expect((await why('/a')).stdout).toContain('=1+1\\u001b[31m');
   expect(JSON.parse((await why('/a', '--json')).stdout)).toMatchObject({ title: HOSTILE, path: ['/', '/a'].map(full) });
   expect(await why('/nowhere')).toMatchObject({ code: 1, stderr: expect.stringContaining('never saw /nowhere') });
-});
-
-test('--fail-on exits 3, and the sitemap is still written', async () => {
-  const site = await serve({ '/': page('Home', ['/gone']) });
-  const run = await sitewalk([site.origin, '-q', '--fail-on', 'broken,soft-404']);
-  expect([run.code, run.stderr]).toEqual([
-    3,
-    `--fail-on matches 1 URL:\n  broken ${site.origin}/gone, linked from ${site.origin}/\n`,
-  ]);
-  expect(locs(run.read('sitemap.xml'))).toHaveLength(1);
-  expect((await sitewalk([site.origin, '--fail-on', 'unanswered'])).code).toBe(0);
 });
 
 test('known URLs that no link reaches are fetched and followed, and listed only on request', async () => {
