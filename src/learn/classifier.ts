@@ -37,7 +37,7 @@ export class Classifier implements SiteEvidence {
   readonly extensions = new Extensions();
   readonly files: Files;
   /** Files whose text is not in the index. No page needs it there until one comes that is no file. */
-  unindexed: UrlId[] | undefined = [];
+  unindexed: Integers | undefined = new Integers();
   readonly templates: TemplateTable;
   readonly leadsOn: SiteEvidence['leadsOn'];
   home = NONE;

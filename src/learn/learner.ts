@@ -159,7 +159,7 @@ export class Learner implements Knowledge {
 
   async #indexFiles(): Promise<void> {
     const { classifier, source, noise } = this;
-    const ids = classifier.unindexed ?? [];
+    const ids = (classifier.unindexed?.view() ?? []) as Iterable<UrlId>;
     classifier.unindexed = undefined;
     for (const id of ids) {
       const blocks = (await source.get(id))?.blocks;

@@ -27,16 +27,15 @@ export async function probeSite({ policy, experiments, noise, classifier }: Know
 export async function probeScripts(site: Knowledge): Promise<number[]> {
   const { graph, source, classifier, experiments, noise } = site;
   const { patterns } = site.templates;
-  const pages = [...graph.where((id) => graph.kind(id) === 'page' && classifier.roles.of(id) !== 'missing')];
   const probed = new Set<string>();
   const titles: number[] = [];
-  for (const ids of groupsThatEndAlike(pages, site)) {
+  for (const ids of groupsThatEndAlike(site)) {
     if (probed.size >= MAX_PROBES) break;
     const id = ids.at(-1) as UrlId;
     const [key, landing] = [graph.key(id), graph.landing(id).id];
     const hasPlainerForm = ids.some((one) => complexityOf(graph.key(one)) + 1 < complexityOf(key));
     if (probed.has(patterns.of(key)) || hasPlainerForm || patterns.invent(key, 0) === key) continue;
-    if (landing === id && !hasRealSiblings(id, pages, site)) continue;
+    if (landing === id && !hasRealSiblings(id, site)) continue;
     probed.add(patterns.of(key));
     const missing = await probeMissingPage((variant) => patterns.invent(key, variant), experiments, noise);
     const record = missing && (await source.get(landing));
@@ -48,10 +47,13 @@ export async function probeScripts(site: Knowledge): Promise<number[]> {
 }
 
 /** URLs of one section that show one title and nothing of their own, or redirect to it. The largest group is first. */
-function groupsThatEndAlike(pages: UrlId[], { graph, classifier: { roles, titles } }: Knowledge): UrlId[][] {
+function groupsThatEndAlike({ graph, classifier: { roles, titles } }: Knowledge): UrlId[][] {
   const titleOf = (id: UrlId): number => titles.texts.at(graph.landing(id).id);
-  const doubtful = new Set(pages.filter((id) => roles.of(id) !== 'content' && roles.vouchers(id) > 0).map(titleOf));
-  const linked = pages.filter((id) => doubtful.has(titleOf(id)) && graph.kind(graph.referrer(id)) !== 'redirect');
+  const pagesWhere = (test: (id: UrlId) => boolean): UrlId[] => [
+    ...graph.where((id) => graph.kind(id) === 'page' && roles.of(id) !== 'missing' && test(id)),
+  ];
+  const doubtful = new Set(pagesWhere((id) => roles.of(id) !== 'content' && roles.vouchers(id) > 0).map(titleOf));
+  const linked = pagesWhere((id) => doubtful.has(titleOf(id)) && graph.kind(graph.referrer(id)) !== 'redirect');
   const redirects = graph.where((id) => isTemporary(graph.status(id)) && graph.kind(graph.landing(id).id) === 'page');
   const copiesNoOtherPage = (ids: UrlId[], members = new Set(ids)): boolean =>
     ids.every((id) => members.has(roles.originals.get(id) ?? id));
@@ -61,13 +63,14 @@ function groupsThatEndAlike(pages: UrlId[], { graph, classifier: { roles, titles
 }
 
 /** A script with no other pages only ignores what its URLs differ in. */
-function hasRealSiblings(id: UrlId, pages: UrlId[], { graph, templates, classifier }: Knowledge): boolean {
+function hasRealSiblings(id: UrlId, { graph, templates, classifier }: Knowledge): boolean {
   const [section, pattern] = [sectionOf(graph.key(id)), templates.patterns.of(graph.key(id))];
-  return pages.some(
+  const [sibling] = graph.where(
     (page) =>
       classifier.roles.of(page) === 'content' &&
       !classifier.titles.areSame(page, id) &&
       sectionOf(graph.key(page)) === section &&
       templates.patterns.of(graph.key(page)) === pattern,
   );
+  return sibling !== undefined;
 }

@@ -31,8 +31,9 @@ export async function review(site: Knowledge): Promise<void> {
   await reclassify((id) => roles.of(id) !== 'content' || missingTitles.includes(titles.texts.at(id)));
 
   // A server that builds every page as it builds a missing one has no other pages to give.
-  const linked = pagesWhere((id) => id !== home && !graph.isOrphan(id) && roles.originals.get(id) !== home);
-  if (linked.every((id) => roles.of(id) === 'missing')) for (const id of linked) roles.set(id, 'thin', id);
+  const isOther = (id: UrlId): boolean => id !== home && !graph.isOrphan(id) && roles.originals.get(id) !== home;
+  const [firstReal] = graph.where((id) => graph.kind(id) === 'page' && isOther(id) && roles.of(id) !== 'missing');
+  if (firstReal === undefined) for (const id of pagesWhere(isOther)) roles.set(id, 'thin', id);
   for (const id of pagesWhere((id) => id !== home && roles.originals.has(id))) chooseOriginal(id, site);
 }
 

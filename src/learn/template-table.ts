@@ -1,4 +1,5 @@
 import { NONE, type UrlId } from '../store/fetch-record.js';
+import { Integers } from '../store/integers.js';
 import type { LinkGraph } from '../store/link-graph.js';
 import type { Account, Budget } from './budget.js';
 import { Templates } from './templates.js';
@@ -25,8 +26,10 @@ export class TemplateTable {
   readonly patterns = new Templates();
   readonly #graph: LinkGraph;
   readonly #budget: Budget;
-  readonly #byPattern = new Map<string, Template>();
-  readonly #byUrl: (Template | undefined)[] = [];
+  readonly #byPattern = new Map<string, number>();
+  readonly #list: Template[] = [];
+  /** For each URL, its template's place in the list, from 1. */
+  readonly #places = new Integers();
 
   constructor(graph: LinkGraph, budget: Budget) {
     this.#graph = graph;
@@ -34,29 +37,19 @@ export class TemplateTable {
   }
 
   get all(): Iterable<Template> {
-    return this.#byPattern.values();
+    return this.#list;
   }
 
   /** The template that a URL got when it was first met. */
   of(id: UrlId): Template {
-    const known = this.#byUrl[id];
-    if (known) return known;
-    const pattern = this.patterns.add(this.#graph.key(id));
-    let template = this.#byPattern.get(pattern);
-    if (!template) {
-      const account = this.#budget.account(pattern, pattern.replaceAll('#', '*'));
-      template = { account, first: NONE, last: NONE, pages: 0, thin: 0, views: 0, hasChecked: false };
-      this.#byPattern.set(pattern, template);
-    }
-    // An array with holes would turn into a slow dictionary.
-    while (this.#byUrl.length < id) this.#byUrl.push(undefined);
-    this.#byUrl[id] = template;
-    return template;
+    if (this.#places.at(id) === 0) this.#places.set(id, this.#placeOf(this.patterns.add(this.#graph.key(id))));
+    return this.#list[this.#places.at(id) - 1] as Template;
   }
 
   /** A URL that was seen early got a coarser template than its like have now. */
   current(id: UrlId): Template | undefined {
-    return this.#byPattern.get(this.patterns.of(this.#graph.key(id)));
+    const place = this.#byPattern.get(this.patterns.of(this.#graph.key(id)));
+    return place === undefined ? undefined : this.#list[place - 1];
   }
 
   areSame(a: UrlId, b: UrlId): boolean {
@@ -64,5 +57,14 @@ export class TemplateTable {
     const [key, other] = [this.#graph.key(a), this.#graph.key(b)];
     const isTopLevel = !/.[/?]./.test(key);
     return this.patterns.of(key) === this.patterns.of(other) && (isTopLevel || areNeighbours(key, other));
+  }
+
+  #placeOf(pattern: string): number {
+    const known = this.#byPattern.get(pattern);
+    if (known) return known;
+    const account = this.#budget.account(pattern, pattern.replaceAll('#', '*'));
+    this.#list.push({ account, first: NONE, last: NONE, pages: 0, thin: 0, views: 0, hasChecked: false });
+    this.#byPattern.set(pattern, this.#list.length);
+    return this.#list.length;
   }
 }
