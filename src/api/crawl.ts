@@ -61,6 +61,8 @@ async function crawlOnline(file: StateFile, source: Source, given: Settings): Pr
       const site = { scheduler: context.scheduler, gateCookies: plan.gateCookies };
       await verify(crawled, site, { ...given, publicOnly: !plan.isPrivate });
     }
+    // The analysis of a large site needs the thread's memory.
+    context.thread.close();
     return new Site(file, analyse(crawled, settings), settings, goneCounter(context, plan.run.names.origin));
   } catch (cause) {
     const error = interruption(cause, settings.signal);

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FetchRecord, UrlId } from '../store/fetch-record.js';
-import { Integers } from '../store/integers.js';
+import { Bytes } from '../store/integers.js';
 import type { Store } from '../store/store.js';
 import { StoredRecords } from '../store/stored-records.js';
 
@@ -37,7 +37,7 @@ export class RecordSource {
   /** Ids from here on are new in this walk, and have nothing stored from before it. */
   readonly #firstNewId: number;
   readonly #ahead = new Map<UrlId, Pending>();
-  readonly #started = new Integers();
+  readonly #started = new Bytes();
   #lookahead?: Lookahead;
   #given = 0;
   #isWaiting = false;

@@ -6,7 +6,7 @@ import { FLAG } from '../parse/facts.js';
 import { MAX_PAGES, type Policy } from '../rules/policy.js';
 import type { Refusal } from '../rules/url-rule.js';
 import { type FetchRecord, isReadable, linkId, linkKind, NONE, type UrlId } from '../store/fetch-record.js';
-import { Integers } from '../store/integers.js';
+import { Bytes } from '../store/integers.js';
 import { LinkGraph, ORPHAN_DEPTH } from '../store/link-graph.js';
 import type { UrlTable } from '../store/url-table.js';
 import type { SiteUrls } from '../url/key.js';
@@ -61,13 +61,13 @@ export class Walk {
   isAtOwnLimit = false;
   readonly #parts: WalkParts;
   readonly #frontier = new Frontier();
-  readonly #stages = new Integers();
+  readonly #stages = new Bytes();
   /** How many redirects in a row lead to a URL, where no link does. */
   readonly #hops = new Map<UrlId, number>();
   /** Fetched URLs that have come nearer, so that all behind them has too. */
   readonly #nearer: UrlId[] = [];
   /** The URLs that were first reached after plain links from the start had run out. */
-  readonly #behindGuess = new Integers();
+  readonly #behindGuess = new Bytes();
   #isGuessing = false;
   #pages = 0;
 

@@ -2,7 +2,7 @@ import { FLAG } from '../parse/facts.js';
 import type { Blocks } from '../parse/text/blocks.js';
 import type { Policy } from '../rules/policy.js';
 import { type FetchRecord, linkId, NONE, type UrlId } from '../store/fetch-record.js';
-import { Integers } from '../store/integers.js';
+import { Bytes } from '../store/integers.js';
 import type { LinkGraph } from '../store/link-graph.js';
 import type { UrlKey } from '../url/key.js';
 import { parametersOf } from '../url/parameters.js';
@@ -32,12 +32,12 @@ export class Classifier implements SiteEvidence {
   readonly roles: Roles;
   readonly missingPages: MissingPage[] = [];
   /** Pages whose role may change: they had no prose, or a plainer page has taken some of it. */
-  readonly unsettled = new Integers();
+  readonly unsettled = new Bytes();
   readonly titles = new Titles();
   readonly extensions = new Extensions();
   readonly files: Files;
-  /** Files whose text is not in the index. No page needs it there until one comes that is no file. */
-  unindexed: Integers | undefined = new Integers();
+  /** No page needs the text of files in the index until one comes that is no file. */
+  indexesFiles = false;
   readonly templates: TemplateTable;
   readonly leadsOn: SiteEvidence['leadsOn'];
   home = NONE;
@@ -101,8 +101,7 @@ export class Classifier implements SiteEvidence {
   #classifyFile(id: UrlId, blocks: Blocks, twin: UrlId, record: FetchRecord): void {
     const { roles } = this;
     if (twin !== NONE) this.#index.addBlocks(twin, blocks);
-    else if (this.unindexed) this.unindexed.push(id);
-    else if (roles.of(id) === undefined) this.indexFile(id, blocks);
+    else if (this.indexesFiles && roles.of(id) === undefined) this.indexFile(id, blocks);
     const page = this.#pageOf(id, twin === NONE ? NOTHING : { ...this.#index.ownership(id, blocks, false), twin });
     const [role, original] = this.#roleOf(page, record, FILE_RULES, 'content');
     roles.set(id, role, original);

@@ -122,7 +122,7 @@ export class Learner implements Knowledge {
     if (record.kind === 'page') {
       if (classifier.home === NONE && policy.obeys('soft-404')) await probeSite(this);
       if (files.has(id) && files.count() && policy.obeys('traps')) await this.#tests.testFiles(id);
-      if (classifier.unindexed && !files.has(id)) await this.#indexFiles();
+      if (!classifier.indexesFiles && !files.has(id)) await this.#indexFiles();
       const page = classifier.classify(id, record);
       if (template.first === NONE) template.first = id;
       template.last = id;
@@ -158,10 +158,9 @@ export class Learner implements Knowledge {
   }
 
   async #indexFiles(): Promise<void> {
-    const { classifier, source, noise } = this;
-    const ids = (classifier.unindexed?.view() ?? []) as Iterable<UrlId>;
-    classifier.unindexed = undefined;
-    for (const id of ids) {
+    const { graph, classifier, source, noise } = this;
+    classifier.indexesFiles = true;
+    for (const id of graph.where((one) => graph.kind(one) === 'page' && classifier.roles.of(one) === 'content')) {
       const blocks = (await source.get(id))?.blocks;
       if (blocks) classifier.indexFile(id, noise.removeFrom(blocks));
     }

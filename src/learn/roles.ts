@@ -1,5 +1,5 @@
 import { linkId, NONE, type UrlId } from '../store/fetch-record.js';
-import { Integers } from '../store/integers.js';
+import { Bytes, Integers } from '../store/integers.js';
 import type { LinkGraph } from '../store/link-graph.js';
 import { isOnSite } from '../url/key.js';
 
@@ -37,8 +37,8 @@ export class Roles {
   /** The page that a copy or a view stands for. */
   readonly originals = new Map<UrlId, UrlId>();
   readonly #graph: LinkGraph;
-  readonly #roles = new Integers();
-  readonly #vouches = new Integers();
+  readonly #roles = new Bytes();
+  readonly #vouches = new Bytes();
   readonly #vouchers = new Integers();
   #voucherCount = 0;
 

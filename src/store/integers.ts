@@ -1,20 +1,18 @@
-/** A growing list of 32-bit integers outside the heap. What was never set is 0. */
-export class Integers {
+/** A growing list of integers outside the heap. What was never set is 0, so a column of zeros takes no room. */
+abstract class Column<Values extends Int32Array | Uint8Array> {
   length = 0;
   /** It starts small. If it first grew after V8 had optimised its users, they would all be compiled again. */
-  #values = new Int32Array(2);
+  #values = this.allocate(2);
+
+  protected abstract allocate(size: number): Values;
 
   at(index: number): number {
-    return index < this.length ? (this.#values[index] as number) : 0;
+    return index < this.#values.length ? (this.#values[index] as number) : 0;
   }
 
   set(index: number, value: number): void {
-    if (index >= this.#values.length) {
-      const larger = new Int32Array(index * 2);
-      larger.set(this.#values);
-      this.#values = larger;
-    }
-    this.#values[index] = value;
+    if (index >= this.#values.length && value !== 0) this.#grow(index * 2);
+    if (index < this.#values.length) this.#values[index] = value;
     if (index >= this.length) this.length = index + 1;
   }
 
@@ -23,8 +21,28 @@ export class Integers {
   }
 
   /** The values, without a copy. */
-  view(): Int32Array {
-    return this.#values.subarray(0, this.length);
+  view(): Values {
+    if (this.length > this.#values.length) this.#grow(this.length);
+    return this.#values.subarray(0, this.length) as Values;
+  }
+
+  #grow(size: number): void {
+    const larger = this.allocate(size);
+    larger.set(this.#values);
+    this.#values = larger;
+  }
+}
+
+export class Integers extends Column<Int32Array> {
+  protected allocate(size: number): Int32Array {
+    return new Int32Array(size);
+  }
+}
+
+/** For values from 0 to 255. */
+export class Bytes extends Column<Uint8Array> {
+  protected allocate(size: number): Uint8Array {
+    return new Uint8Array(size);
   }
 }
 
