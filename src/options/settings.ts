@@ -1,8 +1,11 @@
 import querystring from 'node:querystring';
 import { SitewalkError } from '../errors.js';
-import { suggest } from './suggest.js';
+import { nearestChoice, suggest } from './suggest.js';
 import { type Given, OPTIONS, type Option, type Settled, type Table } from './table.js';
 import { typedUrl } from './values.js';
+
+/** With more choices than this, a list of them hides the mistake. */
+const MANY_CHOICES = 20;
 
 export interface Progress {
   /** URLs that have their answer. */
@@ -59,6 +62,13 @@ export function settle<Options extends Table>(
     const settled = value === undefined ? undefined : kind.read(value);
     if (settled !== undefined || value === undefined) return settled;
     const wrong = [value].flat().find((item) => kind.read(item) === undefined) ?? value;
+    const { choices = [] } = kind;
+    const typed =
+      String(wrong)
+        .split(',')
+        .find((part) => !choices.includes(part.trim())) ?? '';
+    const meant = choices.length > MANY_CHOICES && nearestChoice(typed, choices);
+    if (meant) throw new SitewalkError('usage', `${label(name)} does not take "${typed}"; did you mean ${meant}?`);
     const shown = secret
       ? ''
       : `, not ${typeof wrong === 'string' ? `"${withoutLogin(wrong)}"` : JSON.stringify(wrong)}`;

@@ -51,3 +51,9 @@ export function suggest(unknown: string, table: Table): [name: string, value?: s
   const name = other ?? holder ?? slip ?? names.find((name) => shared(name) === wordsOf(name).length);
   return name === undefined ? undefined : [name];
 }
+
+/** The choice that a mistyped value was probably meant to be. */
+export function nearestChoice(typed: string, choices: readonly string[]): string | undefined {
+  const nearest = closest(typed, choices);
+  return isSlip(typed, nearest) ? nearest : undefined;
+}

@@ -80,6 +80,7 @@ describe('a mistake gets one sentence, before any request', () => {
     [['--concurency', '2'], 2, "Unknown option '--concurency'; did you mean --concurrency?"],
     [['-c', '0'], 2, '--concurrency must be a whole number from 1 to 1,000, not "0".'],
     [['--timeout', 'soon'], 2, '--timeout must be a time'],
+    [['--fail-on', 'noindex,brokn'], 2, '--fail-on does not take "brokn"; did you mean broken?'],
     [['--ignore', 'robots,nope'], 2, '--ignore must be one of robots, crawl-delay'],
     [['--priority', '/a=2'], 2, 'a number from 0 to 1'],
     [['--links-in', 'a[['], 2, 'must be a CSS selector'],
