@@ -24,7 +24,11 @@ const PAGES = [
 
 describe('the manual', () => {
   test('shows what the demo prints', async () => {
-    const general = (text) => text.replace(/:\d+(?=[/,])/g, '').replace(/[\d.]+ s\)/, '');
+    const general = (text) =>
+      text
+        .replace(/:\d+(?=[/,])/g, '')
+        .replace(/^.* done, .*\n/gm, '')
+        .replace(/\(\d+ requests.*\)/, '');
     const { stderr } = await node([join(ROOT, 'fixtures/demo.js')], folder());
     expect(general(stderr)).toBe(general(blocks('README.md', 'text')[0]));
   });
