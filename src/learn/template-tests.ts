@@ -56,7 +56,7 @@ export class TemplateTests {
     // A signed URL cannot be invented, and filters in fixed places are finite but far too many.
     const isSigned = /[\da-f]{16}/.test(key.slice(pathOf(key).length));
     const isFiltered = maskNumbers(key).split('#').length > 3 || parametersOf(key).length > 3;
-    if (isDated(key) || isSigned || isFiltered || classifier.extensions.parentCount(key) >= 2) return;
+    if (this.#isCalendar(template) || isSigned || isFiltered || classifier.extensions.parentCount(key) >= 2) return;
     template.source = await this.#findSource(template);
     if (template.source === 'stored') budget.reward([template.account]);
   }
@@ -91,6 +91,11 @@ export class TemplateTests {
     return isRound && isWorthIt && this.#site.graph.modified(first) === 0 && !isPlain(key);
   }
 
+  /** A calendar may be followed to years that no longer look like dates. */
+  #isCalendar({ first, last }: Template): boolean {
+    return [first, last].some((id) => isDated(this.#site.graph.key(id)));
+  }
+
   #isChain({ last }: Template): boolean {
     const { graph, templates } = this.#site;
     return templates.areSame(last, graph.referrer(last));
@@ -105,12 +110,12 @@ export class TemplateTests {
     const key = graph.key(template.last);
     const far = templates.patterns.invent(key, 0);
     const record = far === key ? undefined : (await experiments.follow(far))?.record;
-    if (record?.kind === 'error' && !isDated(key)) return 'stored';
+    if (record?.kind === 'error' && !this.#isCalendar(template)) return 'stored';
     if (record?.kind !== 'page' || !record.blocks) return 'any';
     const isOnward = (link: UrlKey): boolean =>
       areNeighbours(link, far) && link !== far && (!/\d/.test(far) || largestNumber(link) > largestNumber(far));
     const leadsOn = Array.from(record.links, linkId).some((link) => !graph.has(link) && isOnward(graph.key(link)));
-    if (!leadsOn && /\d/.test(far) && !isDated(key) && this.#isChain(template)) return 'stored';
+    if (!leadsOn && /\d/.test(far) && !this.#isCalendar(template) && this.#isChain(template)) return 'stored';
     if (!leadsOn || !classifier.hasOwnContent(record)) return 'any';
     const other = (await experiments.follow(templates.patterns.invent(key, 1)))?.record.blocks;
     const again = (await experiments.follow(far))?.record.blocks;

@@ -46,6 +46,17 @@ describe('endless spaces are cut', () => {
     expect(site.requests.length).toBeLessThan(300);
   });
 
+  test('a calendar that runs back to years that look like no date, and refuses far-off ones', async () => {
+    const link = (y, m) => `/cal/${y}-${two(m)}`;
+    const site = await serve(({ url }) => {
+      const [, y, m] = /^\/cal\/(\d{4})-(\d\d)$/.exec(url)?.map(Number) ?? [];
+      if (y) return page(`${ENGLISH[m - 1]} ${y}`, [link(y - 1, m)]);
+      return url === '/' ? page('Home', [link(1920, 5)]) : undefined;
+    });
+    expect((await walk(site.origin)).listed.length).toBeLessThan(5);
+    expect(site.requests.length).toBeLessThan(300);
+  });
+
   test('a calendar whose months link to their days', async () => {
     const link = (y, m) => `/cal/${y}/${m}`;
     const site = await serve(({ url }) => {
