@@ -66,9 +66,18 @@ export async function runCrawl(
   const { names, reading, full, counters, hasCredentials } = run;
   const siteUrls = new SiteUrls(names);
   const gathering = { trackContent: full, extras: full, audit: run.audit !== undefined };
-  const parsers = new ParserPool({ names, ...reading, hasCredentials, ...gathering }, thread);
+  const isFolder = run.folder !== undefined;
+  const parsers = new ParserPool({ names, ...reading, hasCredentials, isFolder, ...gathering }, thread);
   const fetcher = new Fetcher({ ...plan, scheduler, siteUrls, policy: policyOf(run) });
-  const live = new LiveNetwork({ store, scheduler, fetcher, siteUrls, counters, onNotice: settings.onNotice });
+  const live = new LiveNetwork({
+    store,
+    scheduler,
+    fetcher,
+    siteUrls,
+    counters,
+    isFolder,
+    onNotice: settings.onNotice,
+  });
   const { health } = live;
   const network = (tokens: Tokens): Network =>
     live.startWalk(new RecordBuilder({ parsers, tokens, siteUrls, urlTable: store.urlTable }));

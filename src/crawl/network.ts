@@ -17,6 +17,8 @@ export interface NetworkParts {
   siteUrls: SiteUrls;
   /** The places on pages whose text moves by itself. What is found is added. */
   counters: number[];
+  /** A folder has no bad nights, so its health is not watched. */
+  isFolder: boolean;
   onNotice?: (message: string) => void;
 }
 
@@ -70,7 +72,7 @@ export class LiveNetwork implements Network {
     if (fresh) store.save(id, fresh);
     else store.confirm(id);
     const record = fresh ?? (stored as FetchRecord);
-    const check = script ? undefined : this.health.observe(id, record, stored);
+    const check = script || this.#parts.isFolder ? undefined : this.health.observe(id, record, stored);
     if (check) await check;
     if (before && record.content && incidents === this.health.incidents)
       await this.#counters.inspect(key, before, record.content);

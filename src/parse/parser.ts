@@ -22,6 +22,8 @@ export interface ParserSettings {
   linksIn?: string;
   content?: string;
   hasCredentials?: boolean;
+  /** Reading a file changes nothing, so no link in a build folder is an action. */
+  isFolder?: boolean;
   /** Gather what a later run needs to tell whether content changed. */
   trackContent: boolean;
   /** Gather images, videos and alternates. */
@@ -112,7 +114,8 @@ export class PageParser {
     }
     const select = linksIn || content ? fragmentsOf(html, source.xhtml) : undefined;
     const offered = linksIn ? collect(select?.(linksIn) ?? '') : markup;
-    this.#actionLinks.add(offered, links);
+    if (this.#settings.isFolder) for (const { link } of offered.links.values()) links.add(link.target, link.kind);
+    else this.#actionLinks.add(offered, links);
     facts.leads = leadsOfPage(markup, offered.controls, links);
     if (!trackContent || !html) return;
     const chosen = content ? select?.(content) : undefined;
