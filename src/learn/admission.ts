@@ -76,7 +76,8 @@ function delayOf(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowledge): 
 }
 
 function parameterAccounts(key: string, base: string, { budget }: Knowledge): Account[] {
-  const inherited = parameterNames(base);
+  // A parameter that is carried to another script is a setting, and no part of the page's name.
+  const inherited = areNeighbours(key, base) ? parameterNames(base) : [];
   const added = new Set(parameterNames(key).filter((name) => !inherited.includes(name)));
   return [...added].map((name) => budget.account(`?${name}`, `*?${name}=*`));
 }
