@@ -52,7 +52,10 @@ async function takeTraffic(log) {
   for (const line of lines) {
     const [method, status, received, sent, path, type] = line.split(' ');
     traffic.bytes += Number(received) + Number(sent);
-    const isPage = method === 'GET' && (status === '304' || (status === '200' && type === 'text/html'));
+    // A 304 has no type, and script files get one too.
+    const isPage =
+      method === 'GET' &&
+      ((status === '304' && !/\.js(\?|$)/.test(path)) || (status === '200' && type === 'text/html'));
     if (isPage) traffic.pages.add(pageOf(path));
   }
   return traffic;
