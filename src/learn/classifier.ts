@@ -137,10 +137,14 @@ export class Classifier implements SiteEvidence {
     this.unsettled.set(id, Number(!isSure || role !== 'content'));
     if (role === 'view' && page.prose > 0) this.#claims.hoarders.add(id);
     const isRepeat = role === 'copy' || role === 'view' || role === 'combination';
-    const counts = (owner: UrlId, isProse: boolean): boolean =>
-      role === 'content' ||
-      page.figures + page.prose > 0 ||
-      (isRepeat ? !this.titles.areSame(id, owner) && owner !== original && role !== 'combination' : !isProse);
+    const counts = (owner: UrlId, isProse: boolean): boolean => {
+      const isSameTitle = this.titles.areSame(id, owner);
+      // A page's own variants, such as those in other languages, do not make its picture part of the site's design.
+      if (isSameTitle && owner !== this.home && owner === referrer && extendsUrl(page.key, graph.key(owner)))
+        return this.#claims.continues(id) && role === 'content';
+      if (role === 'content' || page.figures + page.prose > 0) return true;
+      return isRepeat ? !isSameTitle && owner !== original && role !== 'combination' : !isProse;
+    };
     const isRepeatedTitle = page.titleOwner !== NONE && !this.#claims.continues(id);
     if (isFirstTime && isRepeatedTitle && role === 'content' && page.prose > 0) this.titles.countRepeat(id);
     if (isFirstTime) this.#index.countUses(id, blocks, counts);

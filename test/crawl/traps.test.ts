@@ -270,6 +270,22 @@ describe('real pages stay', () => {
     expect((await walk(site.origin)).listed).toHaveLength(121);
   });
 
+  test('a photo whose variants in other languages show it too', async () => {
+    const photos = ['1af9032ce5', '5d78e4c4fe'].map((id) => `/photo.php?id=${id}`);
+    const site = await serve((request) => {
+      const { id, language = '' } = query(request);
+      const switches = ['de', 'fr', 'es'].map((one) => `/photo.php?id=${id}&language=${one}`);
+      if (id)
+        return page('Photo', [
+          `<img src="/${word(id)}.jpg">`,
+          ...switches,
+          `<p>${prose(language + (language && id))}</p>`,
+        ]);
+      return request.url === '/' ? page('Home', [...photos, `<p>${prose('')}</p>`]) : undefined;
+    });
+    expect((await walk(site.origin)).listed).toEqual(expect.arrayContaining(photos));
+  });
+
   test('a plain page whose text a commit showed first', async () => {
     const text = prose('file', 60);
     const site = await serve({
