@@ -70,6 +70,19 @@ const SCRAPS = [
   ...NAMES.flatMap((name) => [`<${name}>`, `</${name}>`, `<${name} `, `</${name} `, `<${name}/>`]),
   ...'<|>|</|/>|/|=|"|\'| |\n|text|é|㸼|㰾|<!--|-->|--!>|<!|<?|<![CDATA[|]]>|<!doctype html>|&amp;'.split('|'),
   ...['<a href="x">', '<a href="y">', '<a href="x>y">', ' href=', ' href="z"', " rel='nofollow'", '<a href=x rel=y>'],
+  ...[
+    '<a href="',
+    '<a rel="',
+    "<a rel='",
+    '<a href=x"',
+    '">',
+    '"/>',
+    '" rel="',
+    '\' href="',
+    '<a "',
+    '<!-- "',
+    '" -->',
+  ],
 ];
 
 test('remembered tags give the tokens that htmlparser2 gives for the whole page', () => {

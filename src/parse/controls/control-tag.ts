@@ -111,11 +111,16 @@ const isHandler = (name: string, code: string): boolean =>
 const isScriptUrl = (name: string, value: string): boolean =>
   name === 'href' && value.includes(':') && /^\s*javascript:/i.test(value);
 
-/** Undefined for the great many tags that have no handler, data attribute or `javascript:` URL. */
+/** False for the great many tags that have no handler, data attribute or `javascript:` URL. */
+function mayLead(attributes: readonly string[]): boolean {
+  for (let index = 0; index < attributes.length; index += 2) {
+    const name = attributes[index] as string;
+    if (mayBeControlAttribute(name, 0) || isScriptUrl(name, attributes[index + 1] as string)) return true;
+  }
+  return false;
+}
+
 function partsOf(attributes: readonly string[]): Parts | undefined {
-  const mayLead = (name: string, index: number): boolean =>
-    index % 2 === 0 && (mayBeControlAttribute(name, 0) || isScriptUrl(name, attributes[index + 1] as string));
-  if (!attributes.some(mayLead)) return undefined;
   const parts: Parts = { codes: [], data: [] };
   for (let index = 0; index < attributes.length; index += 2) {
     const [name, value] = [attributes[index] as string, attributes[index + 1] as string];
@@ -130,7 +135,10 @@ function partsOf(attributes: readonly string[]): Parts | undefined {
 }
 
 /** Reads a tag's handlers, `javascript:` URL and data attributes. `attributes` holds names and values by turns. */
-export function leadsOfTag(attributes: readonly string[]): TagLeads | undefined {
+export const leadsOfTag = (attributes: readonly string[]): TagLeads | undefined =>
+  mayLead(attributes) ? readLeads(attributes) : undefined;
+
+function readLeads(attributes: readonly string[]): TagLeads | undefined {
   const parts = partsOf(attributes);
   if (!parts) return undefined;
   const { codes, onLoad, data, asks, href = '', rel = '', value = '' } = parts;

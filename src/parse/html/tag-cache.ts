@@ -1,7 +1,7 @@
 import { PAIRS, type TextBuffer } from '../text/buffer.js';
 import type { Tag } from './tag.js';
 
-const SLOT_BITS = 13;
+const SLOT_BITS = 15;
 /** Longer tags seldom repeat. */
 const MAX_TAG_LENGTH = 400;
 const POOL_BYTES = 1024 * 1024;
@@ -31,7 +31,7 @@ class TagCache {
   #tags: Tag[] = [];
   #used = NUMBER_BYTES;
 
-  /** Whether `keep` is worth calling. A run that comes only once would push out others for nothing. */
+  /** Whether `keep` would keep it. A run that comes only once would push out others for nothing. */
   get wantsRun(): boolean {
     return this.#vacancy >= 0;
   }
@@ -65,8 +65,9 @@ class TagCache {
     return undefined;
   }
 
-  /** Keeps a tag as the meaning of the run that was last looked up. */
-  keep(page: TextBuffer, start: number, tag: Tag): void {
+  /** Keeps a tag that ends at `end` as the meaning of the run that was last looked up, if that is wanted. */
+  keep(page: TextBuffer, start: number, end: number, tag: Tag): void {
+    if (!this.wantsRun || end !== this.end) return;
     if (this.#used >= POOL_BYTES) {
       slots.fill(0);
       this.#tags = [];

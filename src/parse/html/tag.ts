@@ -1,6 +1,6 @@
 import { leadsOfTag, type TagLeads } from '../controls/control-tag.js';
 import type { Link } from '../extract/link.js';
-import { type ElementKind, KIND_COUNT } from './vocabulary.js';
+import { type ElementKind, KIND_COUNT, OTHER_ELEMENT } from './vocabulary.js';
 
 export const FORM = { start: 0, selfClosing: 1, end: 2 } as const;
 const FORM_COUNT = Object.keys(FORM).length;
@@ -9,11 +9,16 @@ export type Form = (typeof FORM)[keyof typeof FORM];
 /** Names and values by turns. */
 export type Attributes = string[];
 
+/** An empty literal would be another kind of array to V8, which would then compile its readers again. */
+const NO_ATTRIBUTES: Attributes = [''].slice(1);
+
 /** Tags with no attribute of interest, by their kind's number and their form. */
 const bare: (Tag | undefined)[] = new Array(KIND_COUNT * FORM_COUNT).fill(undefined);
 
 /** A start or end tag. It says nothing of its place, so one object serves wherever the same characters stand. */
 export class Tag {
+  /** Stands for a comment in the cache of tags. */
+  static readonly COMMENT = new Tag(OTHER_ELEMENT, FORM.end, NO_ATTRIBUTES);
   readonly kind: ElementKind;
   readonly form: Form;
   readonly leads: TagLeads | undefined;
@@ -30,7 +35,7 @@ export class Tag {
   static of(kind: ElementKind, form: Form, attributes?: Attributes): Tag {
     if (attributes !== undefined) return new Tag(kind, form, attributes);
     const index = kind.number * FORM_COUNT + form;
-    bare[index] ??= new Tag(kind, form, []);
+    bare[index] ??= new Tag(kind, form, NO_ATTRIBUTES);
     return bare[index];
   }
 

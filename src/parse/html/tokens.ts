@@ -1,10 +1,12 @@
 import { decodeHTMLAttribute } from 'entities/decode';
-import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { QuoteType, Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { detached } from '../../url/key.js';
 import { mayBeControlAttribute } from '../controls/control-tag.js';
 import type { TextBuffer } from '../text/buffer.js';
 import { scriptEnd } from './script.js';
-import { type Attributes, FORM, Tag } from './tag.js';
+import { type Attributes, FORM, type Form, Tag } from './tag.js';
 import { GREATER_THAN, tagCache } from './tag-cache.js';
+import { type Shape, tagShapes } from './tag-shapes.js';
 import { ATTRIBUTES, ELEMENTS, OTHER_ELEMENT } from './vocabulary.js';
 
 const LESS_THAN = 60;
@@ -16,8 +18,8 @@ export interface Listener {
 }
 
 /**
- * A page's tags and text, from htmlparser2's tokenizer. Nine tags in ten on a site have come before, and the tokenizer
- * would only make the same of them again, so it is asked about the others alone.
+ * A page's tags and text, from htmlparser2's tokenizer. Nine tags in ten on a site have come before, and nearly all
+ * the others differ from an earlier one only in their quoted values. The tokenizer is asked about the rest alone.
  */
 export class Tokens implements TokenizerCallbacks {
   readonly #page: TextBuffer;
@@ -32,7 +34,10 @@ export class Tokens implements TokenizerCallbacks {
   #isFirst = false;
   #kind = OTHER_ELEMENT;
   #attributes: Attributes | undefined = undefined;
-  #awaitsValue = false;
+  /** The attribute that is being read, if it is of interest. */
+  #name: string | undefined = undefined;
+  /** The names for the current tag's shape. Undefined when it has none, as a value of interest is not in quotes. */
+  #quotedNames: Shape['names'] | undefined = undefined;
   /** An end tag before this lies inside a script. */
   #scriptEnd = 0;
 
@@ -57,10 +62,10 @@ export class Tokens implements TokenizerCallbacks {
       }
       const tag = tagCache.find(this.#page, at, end);
       if (tag === undefined) {
-        at = this.#tokenize(at, end);
+        at = this.#readNew(at, end);
       } else {
         at = tagCache.end;
-        listener.onTag(tag);
+        if (tag !== Tag.COMMENT) listener.onTag(tag);
       }
     }
   }
@@ -76,27 +81,34 @@ export class Tokens implements TokenizerCallbacks {
   onattribname(start: number, end: number): void {
     const from = this.#start + start;
     const to = this.#start + end;
-    let name = this.#kind.read ? ATTRIBUTES.find(this.#html, from, to) : undefined;
-    if (name === undefined && mayBeControlAttribute(this.#html, from)) name = this.#text(from, to).toLowerCase();
-    this.#awaitsValue = false;
-    if (name === undefined) return;
-    this.#awaitsValue = true;
-    if (this.#attributes === undefined) this.#attributes = [name, ''];
-    else this.#attributes.push(name, '');
+    this.#name = this.#kind.read ? ATTRIBUTES.find(this.#html, from, to) : undefined;
+    if (this.#name === undefined && mayBeControlAttribute(this.#html, from))
+      this.#name = detached(this.#html.slice(from, to).toLowerCase());
+    if (this.#name === undefined) return;
+    this.#attributes ??= [];
+    this.#attributes.push(this.#name, '');
   }
 
   onattribdata(start: number, end: number): void {
-    if (!this.#awaitsValue || this.#attributes === undefined) return;
-    const value = this.#text(this.#start + start, this.#start + end);
-    this.#attributes[this.#attributes.length - 1] = value.includes('&') ? decodeHTMLAttribute(value) : value;
+    if (this.#name === undefined || this.#attributes === undefined) return;
+    this.#attributes[this.#attributes.length - 1] = this.#value(this.#start + start, this.#start + end);
+  }
+
+  onattribend(quote: QuoteType): void {
+    if (quote === QuoteType.Double) this.#quotedNames?.push(this.#name);
+    else if (this.#name !== undefined) this.#quotedNames = undefined;
   }
 
   onopentagend(last: number): void {
-    this.#finish(Tag.of(this.#kind, FORM.start, this.#attributes), last, !this.#kind.raw);
+    this.#finish(FORM.start, last, !this.#kind.raw);
   }
 
   onselfclosingtag(last: number): void {
-    this.#finish(Tag.of(this.#kind, FORM.selfClosing, this.#attributes), last, !this.#kind.raw);
+    this.#finish(FORM.selfClosing, last, !this.#kind.raw);
+  }
+
+  oncomment(start: number, last: number): void {
+    if (start === '<!--'.length && this.#html.startsWith('<!--', this.#start)) this.#stopAfter(Tag.COMMENT, last);
   }
 
   onclosetag(start: number, end: number): void {
@@ -106,7 +118,7 @@ export class Tokens implements TokenizerCallbacks {
       return;
     }
     this.#begin(start, end, '</'.length);
-    this.#finish(Tag.of(this.#kind, FORM.end), end, this.#html.charCodeAt(this.#start + end) === GREATER_THAN);
+    this.#finish(FORM.end, end, this.#html.charCodeAt(this.#start + end) === GREATER_THAN);
   }
 
   ontext(start: number, end: number): void {
@@ -118,18 +130,36 @@ export class Tokens implements TokenizerCallbacks {
       this.#scriptEnd = scriptEnd(this.#html, this.#start + start);
   }
 
-  onattribend(): void {}
   onattribentity(): void {}
   oncdata(): void {}
-  oncomment(): void {}
   ondeclaration(): void {}
   onend(): void {}
   onprocessinginstruction(): void {}
   ontextentity(): void {}
 
   /** What goes into the cache must not keep the page alive. */
-  #text(from: number, to: number): string {
-    return tagCache.wantsRun && to < tagCache.end ? this.#page.copy(from, to) : this.#html.slice(from, to);
+  #value(from: number, to: number): string {
+    const value = tagCache.wantsRun && to < tagCache.end ? this.#page.copy(from, to) : this.#html.slice(from, to);
+    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+  }
+
+  /** Reads on from a tag that is not in the cache. Returns where it stopped. */
+  #readNew(start: number, end: number): number {
+    const shape = tagShapes.find(this.#page, start, end);
+    if (shape === undefined) return this.#tokenize(start, end);
+    let attributes: Attributes | undefined;
+    for (let index = 0; index < shape.names.length; index++) {
+      const name = shape.names[index];
+      if (name === undefined) continue;
+      const value = this.#value(tagShapes.valueStart(index), tagShapes.valueEnd(index));
+      if (attributes === undefined) attributes = [name, value];
+      else attributes.push(name, value);
+    }
+    const tag = Tag.of(shape.kind, shape.form, attributes);
+    const tagEnd = tagShapes.end;
+    tagCache.keep(this.#page, start, tagEnd, tag);
+    this.#listener.onTag(tag);
+    return tagEnd;
   }
 
   /** Runs the tokenizer until it has read a tag that plain text follows. Returns where it stopped. */
@@ -145,14 +175,23 @@ export class Tokens implements TokenizerCallbacks {
   #begin(nameStart: number, nameEnd: number, openerLength: number): void {
     this.#kind = ELEMENTS.find(this.#html, this.#start + nameStart, this.#start + nameEnd) ?? OTHER_ELEMENT;
     this.#attributes = undefined;
+    this.#quotedNames = [];
     this.#isFirst = nameStart === openerLength;
   }
 
-  #finish(tag: Tag, last: number, isFollowedByText: boolean): void {
+  #finish(form: Form, last: number, isFollowedByText: boolean): void {
+    const tag = Tag.of(this.#kind, form, this.#attributes);
     this.#listener.onTag(tag);
     if (!isFollowedByText) return;
+    this.#stopAfter(this.#isFirst ? tag : undefined, last);
+    if (this.#isFirst && this.#quotedNames && this.#end === tagShapes.end)
+      tagShapes.keep({ kind: this.#kind, form, names: this.#quotedNames });
+  }
+
+  /** `tag` is given when it is all that the tokenizer has read. */
+  #stopAfter(tag: Tag | undefined, last: number): void {
     this.#end = this.#start + last + 1;
     this.#tokenizer.pause();
-    if (tagCache.wantsRun && this.#isFirst && this.#end === tagCache.end) tagCache.keep(this.#page, this.#start, tag);
+    if (tag) tagCache.keep(this.#page, this.#start, this.#end, tag);
   }
 }

@@ -60,7 +60,10 @@ function describe(name: string, number: number): ElementKind {
   };
 }
 
-const NAMES = [...new Set([...BLOCK, ...READ, ...HEAD, ...CONTEXT, ...RAW, ...CLOSES_ITSELF])];
+/** A property's name is interned, so these compare with literals by pointer. */
+const interned = (names: Set<string>): string[] => Object.keys(Object.fromEntries(names.entries()));
+
+const NAMES = interned(new Set([...BLOCK, ...READ, ...HEAD, ...CONTEXT, ...RAW, ...CLOSES_ITSELF]));
 
 export const KIND_COUNT = NAMES.length + 1;
 export const OTHER_ELEMENT: ElementKind = describe('', NAMES.length);
@@ -73,7 +76,4 @@ const READ_ATTRIBUTES = new Set([
   ...EXTRACTORS.flatMap(({ attributes }) => attributes),
 ]);
 
-// A property's name is interned, so these compare with literals by pointer.
-export const ATTRIBUTES = new NameTable(
-  Object.keys(Object.fromEntries(READ_ATTRIBUTES.entries())).map((name) => [name, name] as const),
-);
+export const ATTRIBUTES = new NameTable(interned(READ_ATTRIBUTES).map((name) => [name, name] as const));

@@ -1,6 +1,7 @@
 import type { TextBuffer } from './buffer.js';
 import { MAX_CLOCK_LENGTH, mayBeClock } from './clock.js';
-import { DIGITS, hashOf, LETTERS, mix, type WordListener, WordScanner, type WordSet } from './words.js';
+import { IN_CALENDAR, marksOf } from './known-words.js';
+import { DIGITS, hashOf, LETTERS, mix, WordScanner } from './words.js';
 
 /**
  * A page's content, to compare with a later run's: 1 if markup or a selector sets it apart and else 0,
@@ -22,31 +23,31 @@ export type Zone = (typeof ZONES)[keyof typeof ZONES];
 const MAX_BLOCKS = 50_000;
 const MAX_IMAGES = 200;
 
-export class ContentBuilder implements WordListener {
+const scanner = new WordScanner();
+
+/** Only one may be at work at a time. */
+export class ContentBuilder {
   readonly #page: TextBuffer;
-  readonly #dateWords: WordSet;
-  readonly #scanner = new WordScanner(this);
   readonly #blocks: { text: number; wording: number; zone: Zone; kind: number }[] = [];
   readonly #images: { hash: number; zone: Zone }[] = [];
-  #wording = 0;
-  #hasNumber = false;
   /** Where the open block lies in the page. */
   #start = 0;
   #end = 0;
   #zone: Zone = ZONES.page;
 
-  constructor(page: TextBuffer, dateWords: WordSet) {
+  constructor(page: TextBuffer) {
     this.#page = page;
-    this.#dateWords = dateWords;
+    scanner.clear();
+    scanner.length = 0;
   }
 
   add(start: number, end: number, zone: Zone): void {
-    if (this.#scanner.length === 0) {
+    if (scanner.length === 0) {
       this.#zone = zone;
       this.#start = start;
     }
     this.#end = end;
-    this.#page.feed(this.#scanner, start, end);
+    this.#page.feed(scanner, start, end);
   }
 
   addImage(src: string, zone: Zone): void {
@@ -55,20 +56,13 @@ export class ContentBuilder implements WordListener {
     if (this.#images.length < MAX_IMAGES) this.#images.push({ hash: hashOf(name), zone });
   }
 
-  onWord(word: number, makeup: number): void {
-    if (makeup & DIGITS) this.#hasNumber = true;
-    if (makeup === LETTERS && !this.#dateWords.has(word)) this.#wording = mix(this.#wording, word);
-  }
-
   endBlock(): void {
-    const scanner = this.#scanner;
-    scanner.endWord();
     if (scanner.length === 0) return;
     const last = this.#blocks.length >= MAX_BLOCKS ? this.#blocks.at(-1) : undefined;
     if (last) last.text = mix(last.text, scanner.hash);
-    else this.#blocks.push({ text: scanner.hash, wording: this.#wording, zone: this.#zone, kind: this.#kind() });
-    this.#hasNumber = false;
-    scanner.hash = scanner.length = this.#wording = 0;
+    else this.#addBlock();
+    scanner.clear();
+    scanner.length = 0;
   }
 
   /** `isSelected` means that a selector chose all of this text. */
@@ -87,9 +81,20 @@ export class ContentBuilder implements WordListener {
     return content;
   }
 
-  #kind(): number {
-    const isShort = this.#hasNumber && this.#end - this.#start <= MAX_CLOCK_LENGTH;
-    return isShort && mayBeClock(this.#page.text.slice(this.#start, this.#end)) ? BLOCK_KIND.clock : BLOCK_KIND.text;
+  #addBlock(): void {
+    scanner.endWord();
+    let wording = 0;
+    let hasNumber = false;
+    for (let index = 0; index < scanner.count; index++) {
+      const makeup = scanner.makeup(index);
+      const word = scanner.word(index);
+      if (makeup & DIGITS) hasNumber = true;
+      if (makeup === LETTERS && !(marksOf(word) & IN_CALENDAR)) wording = mix(wording, word);
+    }
+    const isShort = hasNumber && this.#end - this.#start <= MAX_CLOCK_LENGTH;
+    const isClock = isShort && mayBeClock(this.#page.text.slice(this.#start, this.#end));
+    const kind = isClock ? BLOCK_KIND.clock : BLOCK_KIND.text;
+    this.#blocks.push({ text: scanner.hash, wording, zone: this.#zone, kind });
   }
 }
 

@@ -1,7 +1,8 @@
 import { BLOCK, type Blocks, FIELDS, headerOf } from './blocks.js';
 import type { TextBuffer } from './buffer.js';
 import { ContentBuilder, ZONES, type Zone } from './content.js';
-import { DIGITS, hashOf, LETTERS, mix, REFERENCE, type WordListener, WordScanner, WordSet } from './words.js';
+import { IN_CALENDAR, IN_TITLE, IN_URL, marksOf, markWord, startPage } from './known-words.js';
+import { DIGITS, GAP, hashOf, LETTERS, MAX_WORDS, mix, REFERENCE, WordScanner } from './words.js';
 
 /** These bound what a page costs to keep. Past MAX_BLOCKS, the rest of its text counts as one block. */
 const MAX_BLOCKS = 1000;
@@ -11,12 +12,7 @@ const MAX_IMAGES = 200;
 const MIN_FIGURES = 4;
 const FIGURES_PLACE = -1;
 
-const CALENDAR_NAMES = new WordSet(
-  `january february march april may june july august september october november december
-  monday tuesday wednesday thursday friday saturday sunday`.replace(/(\w{3})\w*/g, '$1 $&'),
-);
-
-const shingles = new Int32Array(MAX_SHINGLES.block);
+const scanner = new WordScanner();
 const output = new Int32Array((MAX_BLOCKS + MAX_IMAGES + 2) * FIELDS + MAX_SHINGLES.page);
 
 export interface TextSettings {
@@ -27,13 +23,12 @@ export interface TextSettings {
 }
 
 /** Turns a page's visible text and images into blocks. Only one may be at work at a time. */
-export class PageText implements WordListener {
+export class PageText {
   readonly content: ContentBuilder | undefined;
   zone: Zone = ZONES.page;
+  /** How many characters were shown outside links, without white space. */
+  length = 0;
   readonly #page: TextBuffer;
-  readonly #scanner = new WordScanner(this);
-  readonly #urlWords: WordSet;
-  readonly #titleWords = new WordSet();
   #used = 0;
   #blockCount = 0;
   #imageCount = 0;
@@ -44,47 +39,32 @@ export class PageText implements WordListener {
 
   // The block that is open.
   #place = 0;
-  #bits = 0;
+  #isTitle = false;
   #hasLink = false;
-  #isEmpty = true;
-  #isHeading = true;
-  #words = 0;
-  #wording = 0;
-  #gist = 0;
-  #shingleCount = 0;
-  #images: string[] = [];
-  /** The two words before this one, how many words have run on unbroken, and a bit for each that is an echo. */
-  #first = 0;
-  #second = 0;
-  #run = 0;
-  #echoes = 0;
+  readonly #images: string[] = [];
 
-  constructor(page: TextBuffer, { url, trackContent }: TextSettings) {
+  constructor(page: TextBuffer, { url = '', trackContent }: TextSettings) {
     this.#page = page;
-    this.#urlWords = new WordSet(url);
-    this.content = trackContent ? new ContentBuilder(page, CALENDAR_NAMES) : undefined;
-  }
-
-  /** How many characters were shown outside links, without white space. */
-  get length(): number {
-    return this.#scanner.length;
+    this.content = trackContent ? new ContentBuilder(page) : undefined;
+    startPage(url);
+    scanner.clear();
   }
 
   add(start: number, end: number): void {
-    this.#page.feed(this.#scanner, start, end);
+    scanner.length = this.length;
+    this.#page.feed(scanner, start, end);
+    this.length = scanner.length;
     this.content?.add(start, end, this.zone);
   }
 
   addLinkText(start: number, end: number): void {
-    this.#scanner.endWord();
-    if (this.#isEmpty) this.#bits |= BLOCK.teaser;
+    scanner.addGap();
     this.#hasLink = true;
-    this.#run = 0;
     this.content?.add(start, end, this.zone);
   }
 
   addTitle(start: number, end: number): void {
-    this.#bits |= BLOCK.title;
+    this.#isTitle = true;
     this.add(start, end);
   }
 
@@ -98,7 +78,7 @@ export class PageText implements WordListener {
   startBlock(place: number): void {
     this.content?.endBlock();
     if (this.#blockCount < MAX_BLOCKS) this.#endBlock();
-    else this.#scanner.endWord();
+    else scanner.endWord();
     this.#place = place;
   }
 
@@ -110,61 +90,73 @@ export class PageText implements WordListener {
     return output.slice(0, this.#used);
   }
 
-  onWord(word: number, makeup: number): void {
-    if (makeup === REFERENCE) return;
-    this.#isEmpty = false;
-    const isEcho = this.#urlWords.has(word);
-    if (this.#bits & BLOCK.title) this.#titleWords.onWord(word);
-    else if (this.#isHeading && !this.#titleWords.has(word)) this.#isHeading = false;
-    if (makeup !== LETTERS) {
-      if (!isEcho) this.#addNumber(word, makeup);
-      return;
-    }
-    if (CALENDAR_NAMES.has(word)) return;
-    this.#wording = (this.#wording + word) | 0;
-    if (!isEcho) {
-      this.#gist = mix(this.#gist, word);
-      this.#words++;
-    }
-    this.#echoes = ((this.#echoes << 1) | (isEcho ? 1 : 0)) & 7;
-    if (++this.#run >= 3 && this.#shingleCount < MAX_SHINGLES.block)
-      shingles[this.#shingleCount++] = (mix(mix(this.#first, this.#second), word) & ~1) | (this.#echoes ? 1 : 0);
-    this.#first = this.#second;
-    this.#second = word;
+  #endBlock(): void {
+    scanner.endWord();
+    if (this.#images.length > 0) this.#writeImages();
+    if (scanner.count > 0) this.#writeWords();
+    this.#isTitle = this.#hasLink = false;
+    scanner.clear();
   }
 
-  #addNumber(number: number, makeup: number): void {
-    const isDay = makeup === DIGITS && number >= 0 && number <= 31;
-    const isYear = makeup === DIGITS && number >= 1900 && number < 2200;
-    if (!isDay && !isYear) {
-      this.#gist = mix(this.#gist, number);
-      this.#bits |= BLOCK.figures;
+  #writeWords(): void {
+    const shingles = this.#used + FIELDS;
+    const maxShingles = Math.min(MAX_SHINGLES.block, this.#shinglesLeft);
+    let bits = this.#isTitle ? BLOCK.title | BLOCK.heading : BLOCK.heading;
+    let isEmpty = true;
+    let words = 0;
+    let wording = 0;
+    let gist = scanner.count === MAX_WORDS ? scanner.hash : 0;
+    let shingleCount = 0;
+    // The two words before this one, how many words have run on unbroken, and a bit for each that is an echo.
+    let first = 0;
+    let second = 0;
+    let run = 0;
+    let echoes = 0;
+    for (let index = 0; index < scanner.count; index++) {
+      const makeup = scanner.makeup(index);
+      if (makeup === GAP) {
+        if (isEmpty) bits |= BLOCK.teaser;
+        run = 0;
+      }
+      if (makeup === GAP || makeup === REFERENCE) continue;
+      isEmpty = false;
+      const word = scanner.word(index);
+      const marks = marksOf(word);
+      if (bits & BLOCK.title) markWord(word, IN_TITLE);
+      else if (!(marks & IN_TITLE)) bits &= ~BLOCK.heading;
+      if (makeup !== LETTERS) {
+        if (marks & IN_URL) continue;
+        const isDay = makeup === DIGITS && word >= 0 && word <= 31;
+        if (isDay && !(bits & (BLOCK.heading | BLOCK.teaser))) this.#addSmallNumber(word);
+        if (isDay || (makeup === DIGITS && word >= 1900 && word < 2200)) continue;
+        gist = mix(gist, word);
+        bits |= BLOCK.figures;
+      } else if (!(marks & IN_CALENDAR)) {
+        wording = (wording + word) | 0;
+        echoes = ((echoes << 1) | (marks & IN_URL ? 1 : 0)) & 7;
+        if (!(marks & IN_URL)) {
+          gist = mix(gist, word);
+          words++;
+        }
+        if (++run >= 3 && shingleCount < maxShingles)
+          output[shingles + shingleCount++] = (mix(mix(first, second), word) & ~1) | (echoes ? 1 : 0);
+        first = second;
+        second = word;
+      }
     }
-    if (!isDay || this.#isHeading || this.#bits & BLOCK.teaser) return;
+    if (isEmpty) return;
+    this.#write(headerOf(bits, words, shingleCount), this.#place, scanner.hash, wording, gist);
+    this.#used += shingleCount;
+    this.#shinglesLeft -= shingleCount;
+    this.#blockCount++;
+  }
+
+  #addSmallNumber(number: number): void {
     if (number !== this.#lastFigure + 1 && number !== 1) {
       this.#figures = mix(this.#figures + 1, number);
       this.#figureCount++;
     }
     this.#lastFigure = number;
-  }
-
-  #endBlock(): void {
-    this.#scanner.endWord();
-    if (this.#images.length > 0) this.#writeImages();
-    if (!this.#isEmpty) {
-      const count = Math.min(this.#shingleCount, this.#shinglesLeft);
-      const header = headerOf(this.#bits | (this.#isHeading ? BLOCK.heading : 0), this.#words, count);
-      this.#write(header, this.#place, this.#scanner.hash, this.#wording, this.#gist);
-      for (let index = 0; index < count; index++) output[this.#used++] = shingles[index] as number;
-      this.#shinglesLeft -= count;
-      this.#blockCount++;
-      this.#isEmpty = true;
-      this.#isHeading = true;
-      this.#words = this.#wording = this.#gist = this.#shingleCount = this.#run = this.#echoes = 0;
-    }
-    this.#bits = 0;
-    this.#hasLink = false;
-    this.#scanner.hash = 0;
   }
 
   #writeImages(): void {
