@@ -88,6 +88,8 @@ const SCRAPS = [
 test('remembered tags give the tokens that htmlparser2 gives for the whole page', () => {
   const page = fc.array(fc.constantFrom(...SCRAPS), { maxLength: 24, size: 'max' }).map((scraps) => scraps.join(''));
   const property = fc.property(page, fc.boolean(), (html, xhtml) => {
+    // htmlparser2 does not know that a script may hold another inside a comment.
+    fc.pre(!/<script.*<!--.*<script/s.test(html));
     const expected = plainTokensOf(html, xhtml);
     // A tag is kept when it comes for the second time, and used from the third.
     for (let reading = 0; reading < 3; reading++) expect(tokensOf(html, xhtml)).toEqual(expected);
