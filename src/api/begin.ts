@@ -62,7 +62,7 @@ export async function begin(
   context.thread.start();
   const { plan, lists, announced } = await prepare(source, context, settings);
   const siteUrls = new SiteUrls(plan.run.names);
-  file.db.startLogging(!file.isScratch);
+  file.db.speedUpCommits(!file.isScratch);
   // Beginning a run may renumber the stored URLs.
   const resumed = beginRun(file.db, plan.run, wantsExtras(settings));
   const store = new Store(file.db);

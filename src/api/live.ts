@@ -21,7 +21,7 @@ export async function judgeUrls<Result>(
   const siteUrls = new SiteUrls(run.names);
   const file = new StateFile(undefined, 'create');
   try {
-    file.db.startLogging(false);
+    file.db.speedUpCommits(false);
     const store = new Store(file.db);
     const ids = urls.map((url) => store.urlTable.id(siteUrls.ofText(url)));
     store.saveKnown(ids);

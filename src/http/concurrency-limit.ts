@@ -88,7 +88,7 @@ export class ConcurrencyLimit {
   #considerTrial(window: Sample[], limit: number): void {
     const isBusy = performance.eventLoopUtilization(this.#load).utilization > MAX_OWN_LOAD;
     this.#load = performance.eventLoopUtilization();
-    if (this.#windowsToWait-- > 0) return;
+    if (this.#windowsToWait-- > 0 || (isBusy && limit === this.#max)) return;
     // In a queue, even the quick answers are late.
     const queuedMs = quantile(window, 0.25, ({ latencyMs }) => latencyMs) - this.#unqueuedMs;
     const isEven = msPerAnswer(window, 0.9) < msPerAnswer(window, 0) * MAX_SPREAD;

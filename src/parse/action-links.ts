@@ -27,10 +27,15 @@ function remembered<Text extends string>(test: (text: Text) => boolean): (text: 
 /** The hashes of hrefs that name a harmless file. A Map of strings would cost a tenth of a crawl. */
 const plainFiles = new Int32Array(1 << 16);
 
-/** Whether an href names a static file and has no word of an action. Files that differ only in digits are one case. */
+/**
+ * Whether an href names a static file and has no word of an action. Hrefs that differ only in digits, or in how far
+ * up they start, are one case.
+ */
 function isPlainFile(href: string): boolean {
   let hash = 1;
-  for (let index = 0; index < href.length; index++) {
+  let index = 0;
+  while (href.startsWith('../', index)) index += 3;
+  for (; index < href.length; index++) {
     const code = href.charCodeAt(index);
     hash = mix(hash, code >= ZERO && code <= NINE ? ZERO : code);
   }

@@ -147,12 +147,14 @@ export class Database {
     this.#writing = false;
   }
 
-  /** Moves commits into a log beside the file: far quicker, and safe against a kill or a power cut. */
-  startLogging(durable: boolean): void {
+  /**
+   * Makes commits quick. A durable file gets a log beside it, which is safe against a kill or a power cut. Nobody
+   * opens any other after those, so its pages are written only once.
+   */
+  speedUpCommits(isDurable: boolean): void {
+    const [synchronous, journal] = isDurable ? ['NORMAL', 'WAL'] : ['OFF', 'MEMORY'];
     this.commit();
-    this.#try(() =>
-      this.#db.exec(`PRAGMA state.synchronous = ${durable ? 'NORMAL' : 'OFF'}; PRAGMA state.journal_mode = WAL`),
-    );
+    this.#try(() => this.#db.exec(`PRAGMA state.synchronous = ${synchronous}; PRAGMA state.journal_mode = ${journal}`));
   }
 
   /** Drops what is not committed, and leaves one whole file. */

@@ -58,6 +58,8 @@ export function packIntegers(integers: Int32Array | number[] | undefined): Buffe
 
 export function unpackIntegers(bytes: Buffer): Int32Array {
   const integers = new Int32Array(bytes.length >> 2);
-  for (let index = 0; index < integers.length; index++) integers[index] = bytes.readInt32LE(index * 4);
+  const copy = Buffer.from(integers.buffer);
+  bytes.copy(copy);
+  if (IS_BIG_ENDIAN) copy.swap32();
   return integers;
 }

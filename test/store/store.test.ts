@@ -16,7 +16,7 @@ const isAnswered = (id) => id % 7 !== 3;
 function filledDatabase() {
   const db = new Database(join(folder(), 'site.db'), 'create');
   onTestFinished(() => db.close());
-  db.startLogging(false);
+  db.speedUpCommits(false);
   const store = new Store(db);
   for (const id of IDS) store.urlTable.id(`/${id}`);
   for (const id of IDS.filter(isAnswered)) {
