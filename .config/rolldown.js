@@ -6,7 +6,7 @@ const forNode = { platform: 'node', external: (id) => !id.startsWith('.') && !is
 export default [
   {
     ...forNode,
-    input: { cli: './src/cli.ts', index: './src/index.ts' },
+    input: { cli: './src/cli.ts', 'chunks/main': './src/cli/main.ts', index: './src/index.ts' },
     output: {
       dir: 'dist',
       cleanDir: true,
