@@ -23,14 +23,20 @@ function placeOf(id: UrlId, key: string): Place {
   return { id, name: folders.pop() + key.slice(path.length).toLowerCase(), folders };
 }
 
+const pathIn = ({ folders, name }: Place): string => [...folders, name].join('/');
 const without = (folders: string[], index: number): string => folders.toSpliced(index, 1).join('/');
 
-/** From the nearest to the farthest: the same folders, one more or fewer, and one other. */
+/** From the nearest to the farthest: one folder more or fewer, and one other folder. */
 const LIKENESSES: ((a: string[], b: string[]) => boolean)[] = [
-  (a, b) => a.join('/') === b.join('/'),
   (a, b) => a.some((_, at) => without(a, at) === b.join('/')) || b.some((_, at) => without(b, at) === a.join('/')),
   (a, b) => a.length === b.length && a.some((_, at) => without(a, at) === without(b, at)),
 ];
+
+function nearestTo({ folders }: Place, namesakes: Place[]): Place[] | undefined {
+  if (namesakes.length > MAX_NAMESAKES) return undefined;
+  const matches = LIKENESSES.map((areAlike) => namesakes.filter((other) => areAlike(folders, other.folders)));
+  return matches.find(({ length }) => length > 0);
+}
 
 /** For each dead URL, the one listed URL that differs from it only in letter case or by one folder, if there is one. */
 export function suggest({ graph, listed }: Analysis, dead: Iterable<UrlId>): Map<UrlId, UrlId> {
@@ -43,14 +49,11 @@ export function suggest({ graph, listed }: Analysis, dead: Iterable<UrlId>): Map
     if (names.has(place.name)) live.push(place);
   }
   const byName = groupBy(live, ({ name }) => name);
+  const byPath = groupBy(live, pathIn);
   const suggestions = new Map<UrlId, UrlId>();
-  for (const { id, name, folders } of lost) {
-    const namesakes = byName.get(name) ?? [];
-    const likenesses = namesakes.length > MAX_NAMESAKES ? LIKENESSES.slice(0, 1) : LIKENESSES;
-    const nearest = likenesses
-      .map((areAlike) => namesakes.filter((other) => areAlike(folders, other.folders)))
-      .find((matches) => matches.length > 0);
-    if (nearest?.length === 1) suggestions.set(id, (nearest[0] as Place).id);
+  for (const place of lost) {
+    const nearest = byPath.get(pathIn(place)) ?? nearestTo(place, byName.get(place.name) ?? []);
+    if (nearest?.length === 1) suggestions.set(place.id, nearest[0].id);
   }
   return suggestions;
 }
