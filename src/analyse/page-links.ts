@@ -24,9 +24,10 @@ export function linksOn({ graph, store, walk }: Crawled, page: UrlId): PageLink[
   const unwritten = new Set(taken);
   const links: PageLink[] = [];
   for (const [kind, href, text, written] of storedReferences(store.db, page)?.references ?? []) {
+    const writtenId = store.urlTable.find(written) ?? NONE;
     // Pages that were read before a token was found still link with it.
-    const key = taken.has(store.urlTable.find(written) ?? NONE) ? written : walk.learner.tokens.strip(written);
-    const id = store.urlTable.find(key) ?? NONE;
+    const key = taken.has(writtenId) ? written : walk.learner.tokens.strip(written);
+    const id = key === written ? writtenId : (store.urlTable.find(key) ?? NONE);
     if (!isAsset(kind) && !taken.has(id)) continue;
     if (!isAsset(kind)) unwritten.delete(id);
     links.push({ key, id, kind, href, text });

@@ -5,9 +5,8 @@ import { isAsset } from '../parse/extract/assets.js';
 import { type Check, knownIds, storedChecks, storedReferences } from '../store/audit.js';
 import { NONE, type UrlId } from '../store/fetch-record.js';
 import type { Verification } from '../store/run.js';
+import { StringTable } from '../store/string-table.js';
 import type { UrlKey } from '../url/key.js';
-
-const MAX_PAGES_OF_ANCHORS = 2000;
 
 /** An analysis, with the helpers that findings share. */
 export class FindingContext {
@@ -17,7 +16,10 @@ export class FindingContext {
   /** What the site's own sitemaps name. */
   readonly inSitemap: Set<UrlId>;
   readonly #checks: Map<UrlKey, Check>;
-  readonly #anchors = new Map<UrlId, Set<string> | undefined>();
+  /** Each anchor of the pages that fragments lead to, after its page's id. A site may have millions. */
+  readonly #anchors = new StringTable();
+  /** Whether the markup of each of those pages was stored. */
+  readonly #hasMarkup = new Map<UrlId, boolean>();
 
   constructor(analysis: Analysis, summary: Summary) {
     this.analysis = analysis;
@@ -60,13 +62,13 @@ export class FindingContext {
     return this.#checks.get(key);
   }
 
-  /** Undefined for what is not a page. */
-  anchors(page: UrlId): Set<string> | undefined {
-    if (!this.#anchors.has(page)) {
-      if (this.#anchors.size >= MAX_PAGES_OF_ANCHORS) this.#anchors.clear();
+  /** False also when the page's markup was not kept, since nothing is known then. */
+  lacksAnchor(page: UrlId, name: string): boolean {
+    if (!this.#hasMarkup.has(page)) {
       const anchors = storedReferences(this.analysis.crawled.store.db, page)?.anchors;
-      this.#anchors.set(page, anchors && new Set(anchors));
+      for (const anchor of anchors ?? []) this.#anchors.numberOf(`${page}#${anchor}`, true);
+      this.#hasMarkup.set(page, anchors !== undefined);
     }
-    return this.#anchors.get(page);
+    return this.#hasMarkup.get(page) === true && this.#anchors.numberOf(`${page}#${name}`, false) === undefined;
   }
 }

@@ -18,7 +18,7 @@ export const brokenFragment: LinkRule = {
   severity: 'error',
   needs: ['fragments'],
   blames(link, site) {
-    const fragment = fragmentOf(link);
+    const fragment = link.href?.includes('#') ? fragmentOf(link) : '';
     if (/^(top)?$/i.test(fragment) || FOR_SCRIPTS.test(fragment)) return undefined;
     const { graph } = site.analysis;
     const page = site.destination(link);
@@ -26,8 +26,8 @@ export const brokenFragment: LinkRule = {
     const isRefresh = page !== link.id && graph.status(link.id) === 200;
     const isBuiltByScripts = graph.hasFlag(page, FLAG.shell) && graph.links(page).length <= MAX_LINKS_OF_SHELL;
     if (graph.kind(page) !== 'page' || isRefresh || isBuiltByScripts) return undefined;
-    const anchors = site.verdict(page) === 'soft-404' ? undefined : site.anchors(page);
-    return !anchors || anchors.has(fragment) || anchors.has(unescaped(fragment)) ? undefined : page;
+    if (site.verdict(page) === 'soft-404') return undefined;
+    return site.lacksAnchor(page, fragment) && site.lacksAnchor(page, unescaped(fragment)) ? page : undefined;
   },
   part: (link) => unescaped(fragmentOf(link)),
   message: ['linked place within a page is missing', 'linked places within pages are missing'],
