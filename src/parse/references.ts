@@ -38,10 +38,12 @@ function linksOf(name: string, element: Element): Pick<Written, 'kind' | 'href'>
   const href = name === 'link' ? element.attribute('href') : undefined;
   if (href && matches(element.attribute('rel'), /(^|\s)canonical(\s|$)/i)) return [{ kind: 'canonical', href }];
   if (href && element.attribute('hreflang')) return [{ kind: 'rel', href }];
-  return EXTRACTORS.flatMap((extractor) => {
-    const link = extractor.elements.includes(name) ? extractor.extract(element) : undefined;
-    return link ? [{ kind: LINK_KINDS[name] ?? 'link', href: link.href }] : [];
-  });
+  const links = [];
+  for (const { elements, extract } of EXTRACTORS) {
+    const link = elements.includes(name) ? extract(element) : undefined;
+    if (link) links.push({ kind: LINK_KINDS[name] ?? 'link', href: link.href });
+  }
+  return links;
 }
 
 class ReferenceReader {
@@ -69,11 +71,12 @@ class ReferenceReader {
     if (name === 'a' && attributes.name) this.anchors.add(attributes.name);
     const element: Element = { attribute: (attribute) => attributes[attribute] };
     const label = attributes.alt ?? attributes['aria-label'] ?? attributes.title;
-    const found = [...linksOf(name, element), ...assetsOf(name, element)].map((one) => ({ ...one, text: '', label }));
-    for (const one of found) this.written.push(one);
-    if (name === 'a') this.#link = found[0];
-    else if (this.#link && name === 'img') this.#link.label ||= label;
-    else if (this.#link && name === 'br') this.#link.text += ' ';
+    const first = this.written.length;
+    for (const { kind, href } of linksOf(name, element)) this.written.push({ kind, href, text: '', label });
+    if (name === 'a') this.#link = this.written[first];
+    else for (const { kind, href } of assetsOf(name, element)) this.written.push({ kind, href, text: '', label });
+    if (this.#link && name === 'img') this.#link.label ||= label;
+    if (this.#link && name === 'br') this.#link.text += ' ';
   }
 
   ontext(text: string): void {
@@ -93,11 +96,12 @@ class ReferenceReader {
 export function readReferences(html: string, xhtml: boolean, markup: Markup, links: PageLinks): Uint8Array {
   const { written, anchors } = new ReferenceReader().read(html, xhtml);
   for (const { href } of refreshesOf([], markup)) written.push({ kind: 'refresh', href, text: '' });
-  const references = written.slice(0, MAX_LINKS).flatMap(({ kind, href, text, label = '' }): Reference[] => {
+  const references: Reference[] = [];
+  for (const { kind, href, text, label = '' } of written.slice(0, MAX_LINKS)) {
     const key = (isAsset(kind) ? links.media(href) : undefined) ?? links.anyKey(href);
     const shown = (text.trim() || label.trim()).slice(0, MAX_TEXT_LENGTH);
-    return key === undefined ? [] : [[kind, withoutSecrets(href.slice(0, MAX_URL_LENGTH)), shown, key]];
-  });
+    if (key !== undefined) references.push([kind, withoutSecrets(href.slice(0, MAX_URL_LENGTH)), shown, key]);
+  }
   const json = JSON.stringify({ references, anchors: [...anchors] } satisfies References);
   // A copy does not carry zlib's whole output buffer to the other thread.
   return new Uint8Array(deflateRawSync(json, { level: 1 }));
