@@ -23,15 +23,16 @@ function served(method: string | undefined, target: string, status: string | und
 /** The common and combined formats of Apache and nginx, perhaps with the virtual host in front. */
 const COMBINED = /^(?:(\S+:\d+) (?=\S+ \S+ \S+ \[))?[^"[]*\[[^\]]+\] "((?:[^"\\]|\\.)*)" (\d{3}) /;
 
+/** The server writes a byte outside ASCII as \xHH. */
+const unescaped = (target: string): string => target.replace(/\\x([\da-f]{2})/gi, '%$1').replace(/\\(["\\])/g, '$1');
+
 const combinedLog = (site: OwnSite): LineReader => ({
   isLog: true,
   read(line) {
     const [, host, request, status] = COMBINED.exec(line) ?? [];
     if (request === undefined) return undefined;
     const [, method, target = ''] = /^(\S+) (.*?)(?: HTTP\/[\d.]+)?$/.exec(request) ?? [];
-    // The server writes a byte outside ASCII as \xHH.
-    const unescaped = target.replace(/\\x([\da-f]{2})/gi, '%$1').replace(/\\(["\\])/g, '$1');
-    return site.join(host, served(method, unescaped, status));
+    return site.join(host, served(method, target.includes('\\') ? unescaped(target) : target, status));
   },
 });
 
