@@ -43,7 +43,8 @@ const RECOVERABLE_FAULTS: [string, XmlFault['code'], string][] = [
 
 class FatalXmlError extends Error {}
 
-export const restoreAmpersands = (text: string): string => text.replaceAll(PLACEHOLDER, '&');
+export const restoreAmpersands = (text: string): string =>
+  text.includes('&') ? text.replaceAll(PLACEHOLDER, '&') : text;
 
 /** Parses XML as it arrives, pausing after each chunk. No entity is expanded but XML's own five. */
 export async function* readXml(chunks: TextChunks, listener: XmlListener): AsyncGenerator<void> {

@@ -1,5 +1,5 @@
 import { SitewalkError } from '../../errors.js';
-import { areTwins, isLoopback } from '../../url/key.js';
+import { areTwins, detached, isLoopback } from '../../url/key.js';
 import { grouped } from '../../words.js';
 import { isWebUrl, legalUrl, rootOf } from '../loc.js';
 import { folderUrlOf, MAX_FILE_BYTES, MAX_FILE_ENTRIES, quoted } from '../protocol.js';
@@ -187,8 +187,8 @@ class SitemapChecker {
     }
     const seen = isIndex ? this.#seenSitemaps : this.#seenPages;
     if (seen.size === MAX_REMEMBERED_URLS) seen.clear();
-    // A slice of the file's text would keep all of that text in memory.
-    const copy = Buffer.from(url, 'latin1').toString('latin1');
+    // A slice keeps its file's text in memory. That is cheaper than copying for one file, and too much for many.
+    const copy = this.#files === 0 ? url : detached(url);
     this.#checkPlace(copy, line, file);
     if (seen.size === seen.add(copy).size)
       report(warning('duplicate', `${quoted(url)} is listed again; keep one`), line);
