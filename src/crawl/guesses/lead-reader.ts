@@ -53,8 +53,8 @@ export class LeadReader {
   readonly #resolver: LinkResolver;
   /** The pages that wait, by their leads. Most pages of a site have the same. */
   #waiting = new Map<string, Integers>();
-  /** For each list of guesses, the folders from which it has been resolved. */
-  readonly #folders = new WeakMap<Guess[], Set<string>>();
+  /** For each list of guesses, the folders from which it has been resolved, and those of it that are only a query. */
+  readonly #resolved = new WeakMap<Guess[], { folders: Set<string>; queries: Guess[] }>();
   readonly #known = new Set<string>();
   #pages = 0;
 
@@ -120,7 +120,7 @@ export class LeadReader {
     const { graph, learner } = this.#parts;
     for (const page of guesses.length > 0 ? pages : []) {
       // A menu often puts the way to the root before its addresses, and then they are right from one folder only.
-      const isRepeat = file !== '' && this.#folders.has(guesses);
+      const isRepeat = file !== '' && this.#resolved.has(guesses);
       const origin = file && !isRepeat ? fileName(file) : `${file} ${graph.key(page)}`;
       const fileKin = file && `${isRepeat} ${isBuilt(file) ? 'built' : fileName(file)}`;
       for (const [guess, key] of this.#resolve(guesses, page, leads)) {
@@ -135,14 +135,19 @@ export class LeadReader {
   /** Leaves out what an earlier page has resolved to the same URL. */
   *#resolve(guesses: Guess[], page: UrlId, leads: Leads): Generator<[Guess, UrlKey]> {
     const { graph, learner } = this.#parts;
-    const folders = this.#folders.get(guesses) ?? new Set();
-    const { size } = folders;
-    if (size * guesses.length >= MAX_URLS_OF_LIST) return;
-    this.#folders.set(guesses, folders.add(leads.base ?? folderOf(graph.key(page))));
+    const earlier = this.#resolved.get(guesses);
+    const { folders, queries } = earlier ?? {
+      folders: new Set(),
+      queries: guesses.filter(({ href }) => href[0] === '?'),
+    };
+    this.#resolved.set(guesses, { folders, queries });
+    if (folders.size * guesses.length >= MAX_URLS_OF_LIST) return;
+    const folder = leads.base ?? folderOf(graph.key(page));
+    const fresh = !earlier ? guesses : folders.has(folder) ? queries : guesses.filter(({ href }) => href[0] !== '/');
+    folders.add(folder);
     const links = this.#linksOf(page, leads);
-    for (const guess of guesses) {
-      const mayDiffer = size === 0 || guess.href[0] === '?' || (folders.size > size && guess.href[0] !== '/');
-      const key = mayDiffer ? links.key(guess.href) : undefined;
+    for (const guess of fresh) {
+      const key = links.key(guess.href);
       if (key && isOnSite(key)) yield [guess, learner.tokens.strip(key)];
     }
   }
