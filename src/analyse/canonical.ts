@@ -17,6 +17,8 @@ export class Canonicals {
   readonly #verdictTable: VerdictTable;
   /** For each URL, the pages that name it although they have content of their own. */
   readonly #namers = new Map<UrlId, { pages: number; titles: Set<number> }>();
+  /** Each page of a series may name the one before it, and such a chain is followed only once. */
+  readonly #ends = new Map<UrlId, UrlId>();
 
   constructor(crawled: Crawled, verdictTable: VerdictTable) {
     this.#crawled = crawled;
@@ -42,12 +44,21 @@ export class Canonicals {
     const first = graph.landing(named).id;
     const fault = this.#isUsable(named) ? this.#faultOf(page, first) : 'it leads to no live page';
     if (fault) return ignored(fault);
-    const passed = new Set([page]);
-    for (let id = first; !passed.has(id); id = this.#named(id)) {
+    const original = first === page ? NONE : this.#endOfChain(first);
+    return original === NONE ? ignored('it leads round in a loop') : { original };
+  }
+
+  /** Follows canonicals for as long as they are obeyed. NONE stands for a loop. */
+  #endOfChain(first: UrlId): UrlId {
+    const passed = new Set<UrlId>();
+    let end: UrlId | undefined;
+    for (let id = first; end === undefined; id = this.#named(id)) {
+      const isLast = this.#named(id) === NONE || this.#faultOf(id, this.#named(id)) !== undefined;
+      end = isLast ? id : passed.has(id) ? NONE : this.#ends.get(id);
       passed.add(id);
-      if (this.#named(id) === NONE || this.#faultOf(id, this.#named(id))) return { original: id };
     }
-    return ignored('it leads round in a loop');
+    for (const id of passed) this.#ends.set(id, end);
+    return end;
   }
 
   /** Where a page's canonical lands, if that is another URL. */

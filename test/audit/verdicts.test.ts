@@ -167,3 +167,15 @@ test('known URLs that no link reaches are fetched and followed, and listed only 
   expect((await walk(site.origin, { known, listOrphans: true })).entries['/lonely'].priority).toBe(0.1);
   expect((await walk(site.origin, { known, maxDepth: 1 })).summary.orphans.conclusive).toBe(false);
 });
+
+test('a chain of canonicals ends at its last page, from wherever it is entered, and a loop is ignored', async () => {
+  const naming = (path: string) => page('Same', [], `<link rel="canonical" href="${path}">`);
+  const named = { '/c': '/b', '/b': '/a', '/d': '/c', '/a': '/a', '/x': '/y', '/y': '/x', '/z': '/x' };
+  const { origin } = await serve({
+    '/': page('Home', Object.keys(named)),
+    ...Object.fromEntries(Object.entries(named).map(([path, canonical]) => [path, naming(canonical)])),
+  });
+  const { records } = await walk(origin);
+  for (const path of ['/b', '/c', '/d']) expect(records[path].canonical, path).toBe(`${origin}/a`);
+  for (const path of ['/x', '/y', '/z']) expect(records[path].warnings.join(), path).toContain('in a loop');
+});
