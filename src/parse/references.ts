@@ -46,6 +46,19 @@ function linksOf(name: string, element: Element): Pick<Written, 'kind' | 'href'>
   return links;
 }
 
+/** The elements whose ends the reader must hear of. */
+const CONTAINERS = new Set(['a', 'noframes', 'script', 'style', 'template']);
+const MAX_DEPTH = 500;
+
+/** The parser's time for a tag grows with the nesting, so on a page that never closes its tags they stop nesting. */
+class ShallowParser extends Parser {
+  isTooDeep = false;
+
+  protected override isVoidElement(name: string): boolean {
+    return this.isTooDeep ? !CONTAINERS.has(name) : super.isVoidElement(name);
+  }
+}
+
 class ReferenceReader {
   readonly written: Written[] = [];
   readonly anchors = new Set<string>();
@@ -55,15 +68,22 @@ class ReferenceReader {
   /** The open element whose text is not shown. */
   #raw = '';
   #noframes = '';
+  #depth = 0;
+  #parser!: ShallowParser;
 
   read(html: string, xhtml: boolean): this {
-    new Parser(this, { recognizeSelfClosing: xhtml }).end(html);
+    new ShallowParser(this, { recognizeSelfClosing: xhtml }).end(html);
     // The parser takes what is in noframes for text.
-    if (this.#noframes) new Parser(this).end(this.#noframes);
+    if (this.#noframes) new ShallowParser(this).end(this.#noframes);
     return this;
   }
 
+  onparserinit(parser: Parser): void {
+    this.#parser = parser as ShallowParser;
+  }
+
   onopentag(name: string, attributes: Record<string, string | undefined>): void {
+    if (++this.#depth > MAX_DEPTH) this.#parser.isTooDeep = true;
     if (name === 'template') this.#templates.push(attributes.shadowrootmode === undefined);
     if (this.#templates.includes(true)) return;
     if (name === 'script' || name === 'style' || name === 'noframes') this.#raw = name;
@@ -86,6 +106,7 @@ class ReferenceReader {
   }
 
   onclosetag(name: string): void {
+    this.#depth--;
     if (name === 'template') this.#templates.pop();
     if (name === 'a') this.#link = undefined;
     this.#raw = '';

@@ -66,3 +66,18 @@ test('both CSV files open in LibreOffice cell for cell, with no formula', { time
     expect(JSON.stringify(sheet).toLowerCase()).toBe(JSON.stringify(written).toLowerCase());
   }
 });
+
+test('links keep their text on a page that never closes its tags', async () => {
+  const rows = '<font>'.repeat(2000);
+  const { origin } = await serve({
+    '/': page('Home', [
+      `${rows}<a href="/a"><b>Deep</b> link</a> after<script>'<a href="/no">'</script><img src="i.png">`,
+    ]),
+    '/a': page('A'),
+  });
+  const run = await sitewalk([origin, '--links', 'l.jsonl', '--verify', 'assets', '--links-only']);
+  expect(jsonLines(run.read('l.jsonl')).map(({ href, text }) => [href, text])).toEqual([
+    ['/a', 'Deep link'],
+    ['i.png', ''],
+  ]);
+});
