@@ -109,6 +109,17 @@ test('a live URL that differs only by case or one folder is suggested', async ()
     expect(records[path].suggestion, path).toBe(meant && origin + meant);
 });
 
+test('among many pages of one name, only another letter case is suggested', async () => {
+  const live = Array.from({ length: 60 }, (_, n) => `/shop/${word(n)}/details.html`);
+  const [respelt, moved] = [live[7].toUpperCase(), live[8].replace('/shop', '')];
+  const { origin } = await serve({
+    '/': page('Home', [...live, respelt, moved]),
+    ...Object.fromEntries(live.map((path, n) => [path, inner(word(n))])),
+  });
+  const { records } = await walk(origin);
+  expect([records[respelt].suggestion, records[moved].suggestion]).toEqual([origin + live[7], null]);
+});
+
 test('every kind of faulty link has its page, text, kind and href', async () => {
   const links = [
     '<a href="../gone?a=1&amp;b=2"> Two\n words </a>',
