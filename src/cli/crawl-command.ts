@@ -40,7 +40,7 @@ export async function runCrawl(
   Object.assign(terminal, { quiet, verbose });
   const options = Object.fromEntries(Object.entries(given).filter(([name]) => name in OPTIONS));
   const hooks = terminal.hooks(signal);
-  const gate = await openGate(failOn, settled.baseline, settled.verify);
+  const gate = await openGate(settled);
   // A report must not change what fails, so a run that may fail looks as far as one with a report.
   const audit = settled.audit || failOn.length > 0;
   const site = await crawlWithoutReports(urls.length ? urls : (configUrl as string[] | undefined), {

@@ -1,20 +1,23 @@
+import { resolve } from 'node:path';
 import type { Site } from '../api/site.js';
 import { SitewalkError } from '../errors.js';
 import { type Baseline, findFailures } from '../findings/failures.js';
 import { RULES } from '../findings/list.js';
-import type { Verification } from '../store/run.js';
+import type { COMMAND_OPTIONS, OPTIONS, Settled } from '../options/table.js';
 import { counted } from '../words.js';
 import { describeLink } from './summary.js';
 
 const MAX_FAILURES_SHOWN = 10;
+
+type GateSettings = Settled<typeof OPTIONS & typeof COMMAND_OPTIONS>;
 
 export interface Gate {
   failOn: string[];
   baseline?: Baseline;
 }
 
-/** Runs before the crawl, so that a mistake costs no request and a report may replace the baseline. */
-export async function openGate(failOn: string[], path: string | undefined, verify: Verification[]): Promise<Gate> {
+/** Runs before the crawl, so that a mistake costs no request. */
+export async function openGate({ failOn, baseline: path, verify, report, links }: GateSettings): Promise<Gate> {
   for (const rule of RULES)
     if (
       'blames' in rule &&
@@ -26,6 +29,10 @@ export async function openGate(failOn: string[], path: string | undefined, verif
   if (path === undefined) return { failOn };
   if (failOn.length === 0)
     throw new SitewalkError('usage', '--baseline only excuses what --fail-on matches; add --fail-on, or leave it out.');
+  if ([...report, ...links].some((output) => resolve(output) === resolve(path))) {
+    const remedy = 'write it to another file, and copy that over the baseline after a run that passes';
+    throw new SitewalkError('usage', `A report in ${path} would excuse this run's faults in the next; ${remedy}.`);
+  }
   const { readBaseline } = await import('../report/baseline.js');
   return { failOn, baseline: await readBaseline(path) };
 }

@@ -60,13 +60,12 @@ test.for([
   expect(await failures(origin, ['broken'])).toEqual([`broken ${path}`]);
 });
 
-test('with a baseline only what is new fails, also on another port, and the report may replace it', async () => {
+test('with a baseline only what is new fails, also on another port', async () => {
   const routes = { '/': page('Home', ['/a', '/gone']), '/a': page('A', ['/']) };
   const [first, second] = [await serve(routes), await serve(routes)];
   const cwd = folder();
   await walk(first.origin, { report: `${cwd}/r.jsonl` });
-  const gated = () =>
-    sitewalk([second.origin, '-q', '--fail-on=broken', '--baseline=r.jsonl', '--report=r.jsonl'], { cwd });
+  const gated = () => sitewalk([second.origin, '-q', '--fail-on=broken', '--baseline=r.jsonl'], { cwd });
   expect((await gated()).code).toBe(0);
   routes['/a'] = page('A', ['/', '/gone', '/lost']);
   const { code, stderr } = await gated();
@@ -104,6 +103,7 @@ test.for([
   [['--baseline=r.csv'], 2, 'add --fail-on'],
   [['--fail-on=broken', '--baseline=r.csv'], 1, 'line 1 is not the record of a URL'],
   [['--fail-on=broken', '--baseline=absent.jsonl'], 1, 'no such file'],
+  [['--fail-on=broken', '--baseline=r.jsonl', '--report=./r.jsonl'], 2, 'write it to another file'],
   [['--links=l.html'], 2, '.csv, .jsonl'],
 ])('%j is refused before any request', async ([flags, code, message]) => {
   const site = await serve({});
