@@ -4,6 +4,7 @@ import { endRow } from './harness/scratch.js';
 import { accuracy } from './rows/accuracy.js';
 import { applications } from './rows/applications.js';
 import { firstCrawl, latency, recrawl, slowPeers, smallSite } from './rows/crawl.js';
+import { features } from './rows/features.js';
 import { check, write } from './rows/files.js';
 import { render } from './rows/render.js';
 import { sameBytes, scale } from './rows/scale.js';
@@ -22,6 +23,7 @@ const ROWS = {
   scale,
   'same-bytes': sameBytes,
   state,
+  features,
   gzip,
   tls,
   'tiny-pages': tinyPages,

@@ -8,7 +8,7 @@ const FOUND =
   'HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\nLast-Modified: Mon, 01 Jan 2024 00:00:00 GMT\r\n';
 
 /** Calls `answer` with each request's head. node:http would take much of a core from the crawler. */
-async function listen(answer) {
+export async function listen(answer) {
   const server = createServer({ noDelay: true }, (socket) => {
     let pending = '';
     socket.on('data', (chunk) => {

@@ -23,14 +23,17 @@ export function numberOf(path, count) {
   return number < count && pathOf(number) === path ? number : undefined;
 }
 
+/** Draws runs of words from a stream of numbers. */
+export const wordsFrom = (random) => (length) => {
+  let text = '';
+  for (let word = 0; word < length; word++) text += `${WORDS[Math.floor(random() * WORDS.length)]} `;
+  return text;
+};
+
 /** A page in ASCII with text of its own. Its first links make a tree over the site, and the rest lead anywhere. */
 export function pageHtml(number, { count, paragraphs = 1 }) {
   const random = seeded(number);
-  const words = (length) => {
-    let text = '';
-    for (let word = 0; word < length; word++) text += `${WORDS[Math.floor(random() * WORDS.length)]} `;
-    return text;
-  };
+  const words = wordsFrom(random);
   const title = words(3);
   let html = `<!doctype html><html lang="en"><head><title>${title}</title></head><body><main><h1>${title}</h1>`;
   for (let paragraph = 0; paragraph < paragraphs; paragraph++) html += `<p>${words(15)}<em>${words(5)}</em></p>`;
