@@ -145,7 +145,7 @@ export const OPTION_GROUPS = {
     browser: { kind: file, argument: 'PATH', help: 'the browser for --render' },
   },
   Audit: {
-    report: list(several(file), 'FILE', 'write every URL’s verdict as .html, .csv or .jsonl'),
+    report: list(several(file), 'FILE', 'write what to fix and every URL’s verdict, as .html, .csv or .jsonl'),
     links: list(several(file), 'FILE', 'write every link, with its text and verdict, as .csv or .jsonl'),
     verify: list(several(oneOf(VERIFICATIONS), { commas: true }), 'WHAT', `also check ${VERIFICATIONS.join(', ')}`),
     audit: off('keep the text of links and read the site’s own sitemaps, as a report does'),
