@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Site } from '../api/site.js';
 import { SitewalkError } from '../errors.js';
 import { type Baseline, findFailures } from '../findings/failures.js';
-import { RULES } from '../findings/list.js';
+import { RULE_OF_CODE } from '../findings/list.js';
 import type { COMMAND_OPTIONS, OPTIONS, Settled } from '../options/table.js';
 import { counted } from '../words.js';
 import { describeLink } from './summary.js';
@@ -18,14 +18,11 @@ export interface Gate {
 
 /** Runs before the crawl, so that a mistake costs no request. */
 export async function openGate({ failOn, baseline: path, verify, report, links }: GateSettings): Promise<Gate> {
-  for (const rule of RULES)
-    if (
-      'blames' in rule &&
-      rule.needs &&
-      failOn.includes(rule.code) &&
-      !rule.needs.some((what) => verify.includes(what))
-    )
-      throw new SitewalkError('usage', `--fail-on ${rule.code} can match nothing without --verify ${rule.needs}.`);
+  for (const code of failOn) {
+    const rule = RULE_OF_CODE.get(code);
+    if (rule && 'blames' in rule && rule.needs?.every((what) => !verify.includes(what)))
+      throw new SitewalkError('usage', `--fail-on ${code} can match nothing without --verify ${rule.needs}.`);
+  }
   if (path === undefined) return { failOn };
   if (failOn.length === 0)
     throw new SitewalkError('usage', '--baseline only excuses what --fail-on matches; add --fail-on, or leave it out.');

@@ -1,5 +1,5 @@
 import { type FaultyLink, isDead, type UrlRecord } from '../analyse/record.js';
-import { RULES } from './list.js';
+import { RULE_OF_CODE } from './list.js';
 
 /** What `--fail-on` matches in one record. */
 export interface Failure {
@@ -13,8 +13,6 @@ export interface Failure {
 
 /** The fields that every release's JSON Lines report has, and those that came later. */
 export type ReportedRecord = Pick<UrlRecord, 'url' | 'verdict'> & Partial<UrlRecord>;
-
-const ruleOf = (code: string) => RULES.find((rule) => ('codes' in rule ? rule.codes : [rule.code]).includes(code));
 
 /** What only the site's own sitemap leads to has findings of its own, and a verdict is not held against it. */
 function verdictNames({ verdict, orphan, knownFrom, linkedFrom = [] }: ReportedRecord): string[] {
@@ -31,15 +29,10 @@ function failuresOf(record: ReportedRecord): Failure[] {
       ? links.map((link) => ({ name, url, page: link.page, link }))
       : pages.map((page) => ({ name, url, page }));
   const deadPages = isDead(verdict) && linkedFrom.length > 0 ? linkedFrom : undefined;
+  const linksOf = (name: string): FaultyLink[] => faultyLinks.filter(({ code }) => code === name);
   return [
     ...verdictNames(record).flatMap((name) => byLink(name, deadPages ? faultyLinks : [], deadPages ?? [from])),
-    ...findings.flatMap((name) =>
-      byLink(
-        name,
-        faultyLinks.filter(({ code }) => code === name),
-        [null],
-      ),
-    ),
+    ...findings.flatMap((name) => byLink(name, linksOf(name), [null])),
   ];
 }
 
@@ -63,7 +56,7 @@ export class Baseline {
 
 /** A further page with a broken link is news. One with a lesser fault is not, and nor is another example of a site's. */
 function identity({ name, url, page, link }: Failure, { verdict }: ReportedRecord, origin: string): string {
-  const rule = ruleOf(name);
+  const rule = RULE_OF_CODE.get(name);
   if (rule && 'codes' in rule) return name;
   const local = (address: string): string =>
     address.startsWith(`${origin}/`) ? address.slice(origin.length) : address;

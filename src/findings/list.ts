@@ -1,28 +1,16 @@
 import type { Rule } from './rule.js';
-import { brokenAsset } from './rules/broken-asset.js';
-import { brokenExternal } from './rules/broken-external.js';
 import { brokenFragment } from './rules/broken-fragment.js';
-import { brokenLink } from './rules/broken-link.js';
 import { cutShort } from './rules/cut-short.js';
-import { deadEnd } from './rules/dead-end.js';
-import { deadKnownUrl } from './rules/dead-known-url.js';
-import { deadRedirect } from './rules/dead-redirect.js';
+import { brokenLink, deadRedirect, soft404, unansweredLink } from './rules/dead-links.js';
 import { diagnoses } from './rules/diagnoses.js';
-import { droppedPage } from './rules/dropped-page.js';
 import { endlessTrap } from './rules/endless-trap.js';
-import { flaggedUrl } from './rules/flagged-url.js';
-import { linkToRedirect } from './rules/link-to-redirect.js';
-import { missingFromSitemap } from './rules/missing-from-sitemap.js';
 import { nothingListed } from './rules/nothing-listed.js';
-import { orphanPage } from './rules/orphan-page.js';
-import { possibleOrphan } from './rules/possible-orphan.js';
-import { redirectChain } from './rules/redirect-chain.js';
-import { scriptOnlyPage } from './rules/script-only-page.js';
-import { soft404 } from './rules/soft-404.js';
-import { staleSitemapEntry } from './rules/stale-sitemap-entry.js';
-import { unansweredLink } from './rules/unanswered-link.js';
+import { deadKnownUrl, orphanPage, possibleOrphan } from './rules/orphans.js';
+import { missingFromSitemap, staleSitemapEntry } from './rules/own-sitemap.js';
+import { deadEnd, droppedPage, flaggedUrl, scriptOnlyPage } from './rules/pages.js';
+import { linkToRedirect, redirectChain } from './rules/redirects.js';
 import { unfollowedControl } from './rules/unfollowed-control.js';
-import { unverifiedLink } from './rules/unverified-link.js';
+import { brokenAsset, brokenExternal, unverifiedLink } from './rules/verified.js';
 
 /** Findings are reported in this order. */
 export const RULES: readonly Rule[] = [
@@ -52,4 +40,6 @@ export const RULES: readonly Rule[] = [
   flaggedUrl,
 ];
 
-export const FINDING_CODES: readonly string[] = RULES.flatMap((rule) => ('codes' in rule ? rule.codes : rule.code));
+export const RULE_OF_CODE: ReadonlyMap<string, Rule> = new Map(
+  RULES.flatMap((rule) => ('codes' in rule ? rule.codes : [rule.code]).map((code) => [code, rule])),
+);

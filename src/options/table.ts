@@ -1,5 +1,5 @@
 import { VERDICTS } from '../analyse/record.js';
-import { FINDING_CODES } from '../findings/list.js';
+import { RULE_OF_CODE } from '../findings/list.js';
 import { IGNORABLE } from '../rules/url-rule.js';
 import { CHANGEFREQS } from '../sitemap/entry.js';
 import { DEFAULT_FILE_BYTES, DEFAULT_OUTPUT, MAX_FILE_ENTRIES } from '../sitemap/protocol.js';
@@ -24,7 +24,7 @@ export interface Option<In = unknown, Out = unknown> {
 const file = text('a file name');
 const patterns = several(text('a pattern such as /blog/*'));
 const names = several(text('a parameter name'), { commas: true });
-const failure = oneOf([...new Set([...VERDICTS, ...FINDING_CODES])]);
+const failure = oneOf([...new Set([...VERDICTS, ...RULE_OF_CODE.keys()])]);
 const off = (help: string) => ({ kind: yesOrNo, default: false, help });
 const list = <In, Out>(kind: Kind<In, Out>, argument: string, help: string) => ({ kind, argument, help, default: [] });
 

@@ -50,10 +50,8 @@ function measure(
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): Kind<number, number> {
   const range = most === Number.MAX_SAFE_INTEGER ? `, ${least} or more` : ` from ${least} to ${grouped(most)}`;
-  return measure(`a whole number${range}`, { '': 1 }, (n) => Number.isInteger(n) && n >= least && n <= most) as Kind<
-    number,
-    number
-  >;
+  const fits = (n: number): boolean => Number.isInteger(n) && n >= least && n <= most;
+  return measure(`a whole number${range}`, { '': 1 }, fits) as Kind<number, number>;
 }
 
 const HOUR_MS = 3_600_000;

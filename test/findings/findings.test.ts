@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { FINDING_CODES } from '../../src/findings/list.js';
+import { RULE_OF_CODE } from '../../src/findings/list.js';
 import { why } from '../../src/index.js';
 import { urlset } from '../sitemap/helpers.js';
 import { serveFiles } from '../support/editable.js';
@@ -173,5 +173,5 @@ test('the manual has every code', () => {
   const manual = readFileSync(join(ROOT, 'docs/reports.md'), 'utf8');
   const general = (code: string): string =>
     code.replace(/^site-.*/, 'site-CAUSE').replace(/^unfollowed-.*/, 'unfollowed-KIND');
-  expect(FINDING_CODES.filter((code) => !manual.includes(`| \`${general(code)}\``))).toEqual([]);
+  expect([...RULE_OF_CODE.keys()].filter((code) => !manual.includes(`| \`${general(code)}\``))).toEqual([]);
 });
