@@ -40,7 +40,7 @@ export async function verify(crawled: Crawled, site: SiteAccess, settings: Outsi
   const outside = new Outside(settings);
   const checker = new Checker(crawled, site, outside);
   let done = 0;
-  const work = async (share: typeof left): Promise<void> => {
+  const work = async (share: Iterable<[UrlKey, boolean]>): Promise<void> => {
     for (const [key, mayBePage] of share) {
       const check = await checker.check(key, mayBePage);
       saveCheck(store.db, key, check);
@@ -49,11 +49,8 @@ export async function verify(crawled: Crawled, site: SiteAccess, settings: Outsi
       if (++done % CHECKS_PER_COMMIT === 0) store.commit();
     }
   };
-  let turn = 0;
-  const own = groupBy(
-    left.filter(([key]) => !isOutside(key)),
-    () => turn++ % settings.concurrency,
-  );
+  // The workers share one iterator, so a slow file holds up no other.
+  const own = left.filter(([key]) => !isOutside(key)).values();
   const byHost = groupBy(
     left.filter(([key]) => isOutside(key)),
     ([key]) => new URL(siteUrls.url(key)).hostname,
@@ -63,7 +60,7 @@ export async function verify(crawled: Crawled, site: SiteAccess, settings: Outsi
   settings.signal?.addEventListener('abort', close);
   const startedAt = performance.now();
   const results = await Promise.allSettled([
-    ...Array.from(own.values(), work),
+    ...Array.from({ length: settings.concurrency }, () => work(own)),
     ...Array.from(byHost.values(), (share) => hosts.add(() => work(share))),
   ]);
   settings.signal?.removeEventListener('abort', close);
