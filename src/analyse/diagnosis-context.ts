@@ -9,7 +9,7 @@ import type { Verdict } from './record.js';
 /** With no more than this listed, anything that was left out may be the reason. */
 export const LITTLE = 2;
 /** Otherwise a cause is named when it removed this many URLs, and this share of what it would have left. */
-export const MUCH = { urls: 3, share: 1 / 3 };
+const MUCH = { urls: 3, share: 1 / 3 };
 
 /** An analysis, with the helpers that diagnoses share. */
 export class DiagnosisContext {

@@ -34,11 +34,10 @@ function* differences({ store, graph }: Crawled): Generator<[Revision, ChangedBl
 /** On how many pages each of these texts or wordings stands now. */
 function countPresent({ store }: Crawled, keys: ReadonlySet<number>, kind: 'keys' | 'values'): Map<number, number> {
   const present = new Map<number, number>();
-  for (const content of keys.size ? contents(store.db) : [])
-    count(
-      present,
-      [...blocksOf(content)[kind]()].filter((key) => keys.has(key)),
-    );
+  for (const content of keys.size ? contents(store.db) : []) {
+    const found = [...blocksOf(content)[kind]()].filter((key) => keys.has(key));
+    count(present, found);
+  }
   return present;
 }
 
@@ -64,14 +63,10 @@ class SiteChanges {
     this.#counters = new Set(crawled.run.counters);
     for (const [, all = []] of differences(crawled)) {
       const blocks = all.filter((block) => !this.movesByItself(block));
-      count(
-        this.#changed,
-        blocks.map(({ text }) => text),
-      );
-      count(
-        this.#renumbered,
-        blocks.flatMap(({ isRenumbered, wording }) => (isRenumbered ? [wording] : [])),
-      );
+      const texts = blocks.map(({ text }) => text);
+      const wordings = blocks.flatMap(({ isRenumbered, wording }) => (isRenumbered ? [wording] : []));
+      count(this.#changed, texts);
+      count(this.#renumbered, wordings);
     }
     this.#presentTexts = countPresent(crawled, atLeast(this.#changed, this.many.outside), 'keys');
     this.#presentWordings = countPresent(crawled, atLeast(this.#renumbered, few), 'values');

@@ -1,5 +1,7 @@
 import type { LinkRecord, UrlRecord } from '../analyse/record.js';
 
+type Value = string | string[] | number | boolean | null;
+
 const PLAIN_COLUMNS = [
   'url',
   'verdict',
@@ -21,8 +23,8 @@ const LATER_COLUMNS = ['reachedBy', 'scriptOnly', 'knownFrom', 'findings', 'sugg
 const LINK_COLUMNS = ['page', 'url', 'href', 'text', 'kind', 'verdict', 'finalUrl'] as const;
 
 // Without the byte order mark, Excel reads the file in the system's legacy encoding.
-const header = (columns: readonly string[]): string => `\ufeff${columns.join(',')}\r\n`;
-const BLANK_CELLS = ','.repeat(PLAIN_COLUMNS.length);
+export const csvHeader = (columns: readonly string[]): string => `\ufeff${columns.join(',')}\r\n`;
+export const csvRow = (values: Value[]): string => `${values.map(cell).join(',')}\r\n`;
 
 const MAX_CELL_CHARACTERS = 32_767;
 // Leaves room for the apostrophes that defuse formulas, so that no referrer is ever clipped.
@@ -33,7 +35,7 @@ const CONTROLS = /\p{Cc}/gu;
 const FORMULA_START = /(^|;)(?=[\s"]{0,64}[=+\-@＝＋－＠]|[\s"]{65})/g;
 const NEEDS_ESCAPING = /^[\s=+\-@＝＋－＠]|[",;\p{Cc}]/u;
 
-export function cell(value: string | string[] | number | boolean | null): string {
+function cell(value: Value): string {
   if (Array.isArray(value)) return cell(value.join(' '));
   if (typeof value !== 'string') return value === null ? '' : String(value);
   if (value.length <= MAX_CELL_CHARACTERS && !NEEDS_ESCAPING.test(value)) return value;
@@ -54,21 +56,18 @@ function referrerLists(urls: string[]): string[] {
 }
 
 export function* csvLines(records: Iterable<UrlRecord>): Generator<string> {
-  yield header([...PLAIN_COLUMNS, 'warnings', 'linkedFrom', ...LATER_COLUMNS]);
+  yield csvHeader([...PLAIN_COLUMNS, 'warnings', 'linkedFrom', ...LATER_COLUMNS]);
   for (const record of records) {
     const [referrers = '', ...overflow] = referrerLists(record.linkedFrom);
-    let line = '';
-    for (const column of PLAIN_COLUMNS) line += `${cell(record[column])},`;
-    line += `${cell(record.warnings.join(' | '))},${cell(referrers)}`;
-    for (const column of LATER_COLUMNS) line += `,${cell(record[column])}`;
-    yield `${line}\r\n`;
+    const plain = PLAIN_COLUMNS.map((column) => record[column]);
+    const later = LATER_COLUMNS.map((column) => record[column]);
+    yield csvRow([...plain, record.warnings.join(' | '), referrers, ...later]);
     // These rows have no verdict, so counting by verdict stays right.
-    for (const more of overflow)
-      yield `${cell(record.url)},${BLANK_CELLS}${cell(more)}${','.repeat(LATER_COLUMNS.length)}\r\n`;
+    for (const more of overflow) yield csvRow([record.url, ...plain.fill(null), more, ...later.fill(null)]);
   }
 }
 
 export function* csvLinkLines(links: Iterable<LinkRecord>): Generator<string> {
-  yield header(LINK_COLUMNS);
-  for (const link of links) yield `${LINK_COLUMNS.map((column) => cell(link[column])).join(',')}\r\n`;
+  yield csvHeader(LINK_COLUMNS);
+  for (const link of links) yield csvRow(LINK_COLUMNS.map((column) => link[column]));
 }

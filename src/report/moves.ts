@@ -1,27 +1,25 @@
-import { extname } from 'node:path';
 import { escapeUTF8 as text } from 'entities/escape';
-import { byProblem, describeMove, MOVE_PROBLEMS, type Move, type MoveResult } from '../analyse/move-record.js';
+import { byProblem, describeMove, MOVE_PROBLEMS, type MoveResult } from '../analyse/move-record.js';
 import { replaceFile } from '../sitemap/files.js';
 import { counted } from '../words.js';
-import { cell } from './csv.js';
-import { batched } from './lines.js';
+import { csvHeader, csvRow } from './csv.js';
+import { batched, jsonLines } from './lines.js';
+import { formatOf } from './write.js';
 
 const STYLE = `:root{color-scheme:light dark}
 body{max-width:80rem;margin:0 auto;padding:1rem 1.5rem 3rem;font:1rem/1.5 system-ui,sans-serif}
 table{width:100%;border-collapse:collapse;table-layout:fixed;overflow-wrap:anywhere}
 th,td{padding:.3rem 1rem .3rem 0;border-bottom:1px solid #8886;text-align:left;vertical-align:top}`;
 
+const COLUMNS = ['url', 'finalUrl', 'statuses', 'severity', 'problems', 'detail'];
+
 function* csvLines({ moves }: MoveResult): Generator<string> {
-  const cellsOf = ({ url, finalUrl, redirects, problems }: Move): string[] => [
-    url,
-    finalUrl,
-    redirects.map(({ status }) => status).join(' '),
-    problems[0]?.severity ?? '',
-    problems.map(({ code }) => code).join(' '),
-    problems.map(({ message }) => message).join(' | '),
-  ];
-  yield '\ufeffurl,finalUrl,statuses,severity,problems,detail\r\n';
-  for (const move of moves) yield `${cellsOf(move).map(cell).join(',')}\r\n`;
+  yield csvHeader(COLUMNS);
+  for (const { url, finalUrl, redirects, problems } of moves) {
+    const statuses = redirects.map(({ status }) => status).join(' ');
+    const detail = problems.map(({ message }) => message).join(' | ');
+    yield csvRow([url, finalUrl, statuses, problems[0]?.severity ?? '', problems.map(({ code }) => code), detail]);
+  }
 }
 
 function* htmlLines(result: MoveResult): Generator<string> {
@@ -40,13 +38,11 @@ function* htmlLines(result: MoveResult): Generator<string> {
   yield '</main>\n</html>\n';
 }
 
-const FORMATS: Record<string, (result: MoveResult) => Iterable<string>> = {
-  '.html': htmlLines,
-  '.csv': csvLines,
-  '.jsonl': ({ moves }) => moves.map((move) => `${JSON.stringify(move)}\n`),
-};
+const FORMATS = new Map<string, (result: MoveResult) => Iterable<string>>([
+  ['.html', htmlLines],
+  ['.csv', csvLines],
+  ['.jsonl', ({ moves }) => jsonLines(moves)],
+]);
 
-/** The path must have passed `checkReport`. */
-export async function writeMoveReport(path: string, result: MoveResult): Promise<void> {
-  await replaceFile(path, batched(FORMATS[extname(path).toLowerCase()](result)));
-}
+export const writeMoveReport = (path: string, result: MoveResult): Promise<void> =>
+  replaceFile(path, batched(formatOf(path, FORMATS)(result)));

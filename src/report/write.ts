@@ -27,7 +27,7 @@ const LINK_FORMATS = new Map<string, (links: Iterable<LinkRecord>) => Parts>([
 
 const endingOf = (path: string): string => extname(path).toLowerCase();
 
-function formatOf<Format>(path: string, formats: Map<string, Format>): Format {
+export function formatOf<Format>(path: string, formats: Map<string, Format>): Format {
   const format = formats.get(endingOf(path));
   if (format) return format;
   const endings = [...formats.keys()].join(', ');

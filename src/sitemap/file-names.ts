@@ -44,7 +44,7 @@ export class OutputName {
 }
 
 /** The first folder of a URL below `base`, as it may appear in a file name. Empty for a page in no folder. */
-export function sectionOf(url: string, base: string): string {
+export function sectionNameOf(url: string, base: string): string {
   const folder = url.startsWith(base) ? /^[^/?#]+(?=\/)/.exec(url.slice(base.length))?.[0] : undefined;
   if (folder === undefined) return '';
   if (folder.length <= MAX_SECTION_LENGTH && /^[a-z\d_-]+$/.test(folder)) return folder;

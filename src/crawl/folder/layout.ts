@@ -3,10 +3,11 @@ import { normaliseEscapes } from '../../url/escapes.js';
 import { asKey, type UrlKey } from '../../url/key.js';
 import { pathOf } from '../../url/parameters.js';
 
-const PAGE_EXTENSIONS = ['.html', '.htm', '.xhtml'];
-export const INDEX_FILE = /(?<=^|\/)index\.(html?|xhtml)$/;
+const PAGE_EXTENSIONS = ['html', 'htm', 'xhtml'];
+const PAGE_FILE = new RegExp(`\\.(${PAGE_EXTENSIONS.join('|')})$`, 'i');
+export const INDEX_FILE = new RegExp(`(?<=^|/)index${PAGE_FILE.source}`);
 
-export const isPageFile = (name: string): boolean => /\.(html?|xhtml)$/i.test(name);
+export const isPageFile = (name: string): boolean => PAGE_FILE.test(name);
 
 export interface Located {
   name: string;
@@ -51,6 +52,6 @@ export class Layout {
     const name = querystring.unescape(path.slice(this.#mount.length));
     if (this.#names.has(name)) return name;
     const stem = path.endsWith('/') ? `${name}index` : name;
-    return PAGE_EXTENSIONS.map((extension) => stem + extension).find((page) => this.#names.has(page));
+    return PAGE_EXTENSIONS.map((extension) => `${stem}.${extension}`).find((page) => this.#names.has(page));
   }
 }

@@ -1,6 +1,6 @@
 import type { Change, FaultyLink, LastmodSource, UrlRecord } from '../../analyse/record.js';
 import { link, pager, steps } from './components.js';
-import { box, type Child, element, isolated, list } from './dom.js';
+import { box, type Child, element, factList, isolated, list } from './dom.js';
 import { faultyLink, faultyLinksOf } from './faulty-links.js';
 import type { Site } from './site.js';
 import { MEANINGS, WAYS } from './verdicts.js';
@@ -38,7 +38,7 @@ function clickPath(site: Site, record: UrlRecord): Child {
 export function details(site: Site, record: UrlRecord): HTMLElement {
   const { lastmod, lastmodSource, warnings, knownFrom } = record;
   const links = faultyLinksOf(record);
-  const facts: Record<string, Child> = {
+  return factList({
     Address: link(site, record.url, record.url),
     Verdict: MEANINGS[record.verdict][1],
     Evidence: record.detail && isolated(record.detail),
@@ -52,11 +52,5 @@ export function details(site: Site, record: UrlRecord): HTMLElement {
     'Reached by': record.reachedBy && WAYS[record.reachedBy],
     'Click path': clickPath(site, record),
     'Linked from': links.length > 0 && referrers(site, links),
-  };
-  const known = Object.entries(facts).filter(([, value]) => value);
-  return element(
-    'dl',
-    { class: 'facts' },
-    ...known.flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]),
-  );
+  });
 }

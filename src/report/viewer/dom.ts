@@ -32,3 +32,11 @@ export function button(className: string, onClick: () => void, ...children: Chil
 
 export const list = (className: string, items: Child[]): HTMLElement =>
   element('ul', { class: className }, ...withoutBlanks(items).map((item) => element('li', {}, item)));
+
+/** Named values. Those that are empty are left out. */
+export function factList(facts: Record<string, Child>): HTMLElement {
+  const rows = Object.entries(facts).flatMap(([name, value]) =>
+    value ? [element('dt', {}, name), element('dd', {}, value)] : [],
+  );
+  return element('dl', { class: 'facts' }, ...rows);
+}

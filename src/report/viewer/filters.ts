@@ -15,7 +15,7 @@ interface Filter {
 }
 
 const LAST_SINGLE_DEPTH = 9;
-export const NOT_LINKED = Number.MAX_SAFE_INTEGER;
+const NOT_LINKED = Number.MAX_SAFE_INTEGER;
 
 /** Deep levels are grouped by powers of ten, so that a long pagination does not make a thousand bars. */
 export function depthBand({ depth }: UrlRecord): number {

@@ -2,7 +2,7 @@ import type { Summary } from '../../analyse/record.js';
 import { groupBy } from '../../group.js';
 import { counted, grouped } from '../../words.js';
 import { link, pager, type Section } from './components.js';
-import { box, type Child, element, isolated, list, muted } from './dom.js';
+import { box, type Child, element, factList, isolated, list, muted } from './dom.js';
 import { urlsLink } from './filters.js';
 import { onPrint } from './print.js';
 import type { Site } from './site.js';
@@ -86,14 +86,7 @@ export function coverage(site: Site): Section {
       element('span', {}, `${grouped(count)} ${what}, as on `, link(site, example)),
     ),
   };
-  const rows = Object.entries(facts)
-    .filter(([, values]) => values.length > 0)
-    .flatMap(([name, values]) => [element('dt', {}, name), element('dd', {}, list('', values))]);
+  const lists = Object.entries(facts).map(([name, values]) => [name, values.length > 0 && list('', values)]);
   const intro = 'What this report can speak for, and what it cannot.';
-  return {
-    id: 'coverage',
-    title: 'Coverage',
-    intro,
-    body: [box('card padded', element('dl', { class: 'facts' }, ...rows))],
-  };
+  return { id: 'coverage', title: 'Coverage', intro, body: [box('card padded', factList(Object.fromEntries(lists)))] };
 }

@@ -5,7 +5,8 @@ import { counted } from '../../words.js';
 
 const PAGE_FILE = /\.(?:[sx]?html?|pdf|ps|rtf|epub|docx?|xlsx?|pptx?|od[tsp])$/i;
 const SCRIPT_FILE = /\.(?:php\d?|phtml|aspx?|jsp|cfm|cgi|pl)$/i;
-const INDEX_FILE = /(?<=^|\/)(?:index|default)\.[sx]?html?$/i;
+/** Wider than a static host's index file, since a document root may be Apache's or IIS's. */
+const DEFAULT_DOCUMENT = /(?<=^|\/)(?:index|default)\.[sx]?html?$/i;
 const isHidden = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
 
 /** Turns the names of files below a document root into the paths at which they are served. */
@@ -22,7 +23,7 @@ export class FilePaths {
     if (file.split('/').some(isHidden)) return undefined;
     if (SCRIPT_FILE.test(file)) this.#scripts.push(file);
     return PAGE_FILE.test(file)
-      ? this.#base + file.replace(INDEX_FILE, '').replace(/[%#?\\]/g, encodeURIComponent)
+      ? this.#base + file.replace(DEFAULT_DOCUMENT, '').replace(/[%#?\\]/g, encodeURIComponent)
       : undefined;
   }
 

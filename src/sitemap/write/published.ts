@@ -41,10 +41,6 @@ async function publishedFiles(output: string, names: OutputName): Promise<string
 }
 
 async function regularFiles(paths: string[]): Promise<{ path: string; modified: number }[]> {
-  const files = [];
-  for (const path of paths) {
-    const stats = await stat(path).catch(() => undefined);
-    if (stats?.isFile()) files.push({ path, modified: stats.mtimeMs });
-  }
-  return files;
+  const stats = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
+  return stats.flatMap((file, index) => (file?.isFile() ? { path: paths[index], modified: file.mtimeMs } : []));
 }

@@ -1,7 +1,7 @@
 import { SitewalkError } from '../../errors.js';
 import { counted, grouped } from '../../words.js';
 import type { SitemapEntry } from '../entry.js';
-import { sectionOf } from '../file-names.js';
+import { sectionNameOf } from '../file-names.js';
 import { MAX_FILE_ENTRIES } from '../protocol.js';
 import { STDOUT, type WritePlan } from './options.js';
 import { Part, ScratchFolder } from './part.js';
@@ -49,7 +49,7 @@ export class Splitter {
       throw new EntryProblem(`it does not fit in a file of ${counted(maxBytes, 'byte')}; raise that limit`);
     }
 
-    const group = splitBy === 'section' ? sectionOf(url, base) : splitBy && lastmod ? lastmod.slice(0, 4) : '';
+    const group = splitBy === 'section' ? sectionNameOf(url, base) : splitBy && lastmod ? lastmod.slice(0, 4) : '';
     const current = this.#open.get(group) ?? this.#begin(group, 1);
     const fits = current.urls < maxEntries && current.bytes + bytes <= this.#room(current.extensions | extensions);
     const part = fits ? current : this.#begin(group, current.number + 1);

@@ -110,7 +110,9 @@ async function stageSitemap(
   const parts = await stageParts(entries, work);
   const files = parts.map(({ file }) => file);
   if (files[0].path === plan.output || plan.names.isText) return files;
-  const index = renderIndex(parts.map((part) => renderPartEntry(part, previous)));
+  const entryOf = ({ part, name, file }: StagedPart): string =>
+    renderIndexEntry(file.url, indexLastmod({ name, newest: part.newestLastmod, changed: file.changed }, previous));
+  const index = renderIndex(parts.map(entryOf));
   return [await publication.stage(plan.names.name, index, { base: intake.base, urls: 0 }), ...files];
 }
 
@@ -141,13 +143,6 @@ async function stageParts(entries: Entries<SitemapEntry>, { plan, intake, public
   }
   return staged.sort(({ part: a }, { part: b }) =>
     a.group === b.group ? a.number - b.number : a.group < b.group ? -1 : 1,
-  );
-}
-
-function renderPartEntry({ part, name, file }: StagedPart, previous: PreviousParts): string {
-  return renderIndexEntry(
-    file.url,
-    indexLastmod({ name, newest: part.newestLastmod, changed: file.changed }, previous),
   );
 }
 
