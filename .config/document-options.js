@@ -6,7 +6,7 @@ const TABLES = {
   'options/table': tableOf(),
   'api/site': tableOf(),
   'api/check': tableOf('check'),
-  'api/submit': tableOf('submit'),
+  'options/submit-table': tableOf('submit'),
 };
 
 function commentFor(option) {

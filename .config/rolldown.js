@@ -3,6 +3,12 @@ import { isAbsolute } from 'node:path';
 /** Only our own source is joined, because a few files load faster than two hundred. Packages stay as published. */
 const forNode = { platform: 'node', external: (id) => !id.startsWith('.') && !isAbsolute(id), tsconfig: false };
 
+/** `base` is what the help and `check` need, with its imports. `core` is the rest of what the library starts with. */
+const GROUPS = [
+  { name: 'base', test: /src.(options.|api.check\.ts|sitemap.file)/, priority: 1 },
+  { name: 'core', test: /src.(?!cli)/, tags: ['$initial'], minShareCount: 2 },
+];
+
 export default [
   {
     ...forNode,
@@ -11,7 +17,7 @@ export default [
       dir: 'dist',
       cleanDir: true,
       chunkFileNames: 'chunks/[name].js',
-      codeSplitting: { groups: [{ name: 'core', tags: ['$initial'], minShareCount: 2 }] },
+      codeSplitting: { groups: GROUPS },
       comments: false,
     },
   },

@@ -41,3 +41,10 @@ export function fileError(verb: 'read' | 'write', path: string, cause: unknown):
   const problem = FILE_PROBLEMS[code] ?? message;
   return new SitewalkError(verb === 'read' ? 'input' : 'output', `Cannot ${verb} ${path}: ${problem}.`, { cause });
 }
+
+/** Whatever an abort made a step throw, as one error. */
+export function interruption(error: unknown, signal: AbortSignal | undefined): unknown {
+  return signal?.aborted
+    ? new SitewalkError('interrupted', 'The run was interrupted.', { cause: signal.reason })
+    : error;
+}

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { analyse } from '../analyse/analyse.js';
-import { SitewalkError } from '../errors.js';
+import { interruption, SitewalkError } from '../errors.js';
 import { type CrawlOptions, type Settings, settingsOf, type Target } from '../options/settings.js';
 import type { Localise } from '../render/resources.js';
 import { checkWritable } from '../sitemap/files.js';
@@ -12,7 +12,7 @@ import type { CountGone } from './guard.js';
 import { reopen } from './offline.js';
 import { namesOf } from './plan.js';
 import { runCrawl } from './run-crawl.js';
-import { interruption, Site } from './site.js';
+import { Site } from './site.js';
 import { type Source, settingsForFolder, sourceOf } from './start.js';
 import { StateFile } from './state-file.js';
 

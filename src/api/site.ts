@@ -3,7 +3,7 @@ import type { Analysis } from '../analyse/analyse.js';
 import { entriesOf } from '../analyse/entries.js';
 import type { LinkRecord, Summary, UrlRecord } from '../analyse/record.js';
 import { recordOf, verdictRows } from '../analyse/records.js';
-import { SitewalkError } from '../errors.js';
+import { interruption, SitewalkError } from '../errors.js';
 import { Audit } from '../findings/audit.js';
 import { linkRecords } from '../findings/link-records.js';
 import { type Settings, settle } from '../options/settings.js';
@@ -202,11 +202,4 @@ export class Site {
   #checkOpen(): void {
     if (this.#closed) throw new SitewalkError('usage', 'This site is closed; call close() last.');
   }
-}
-
-/** Whatever an abort made a step throw, as one error. */
-export function interruption(error: unknown, signal: AbortSignal | undefined): unknown {
-  return signal?.aborted
-    ? new SitewalkError('interrupted', 'The run was interrupted.', { cause: signal.reason })
-    : error;
 }

@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
-import { SitewalkError } from '../errors.js';
+import { interruption, SitewalkError } from '../errors.js';
 import { follow, requestFor, unreachable } from '../http/download.js';
 import { type HttpRequest, type HttpResponse, whole } from '../http/message.js';
 import { type Hooks, settingsOf, settle } from '../options/settings.js';
-import { type Given, OPTION_GROUPS, type Option, type Settled } from '../options/table.js';
-import { text, yesOrNo } from '../options/values.js';
+import { SUBMIT_OPTIONS } from '../options/submit-table.js';
+import type { Given, Settled } from '../options/table.js';
 import { decode } from '../parse/decode.js';
 import type { Answer, KeyFile, Post, SubmitResult } from '../sitemap/announce/indexnow.js';
 import { isWebUrl } from '../sitemap/loc.js';
@@ -12,34 +12,9 @@ import { changedKeys } from '../store/verdicts.js';
 import { SiteUrls } from '../url/key.js';
 import { type CrawlContext, openContext } from './context.js';
 import { readKnown } from './known.js';
-import { interruption } from './site.js';
 import { StateFile } from './state-file.js';
 
-const { timeout, userAgent, proxy, resolve, insecure } = OPTION_GROUPS.Requests;
 const MAX_ANSWER_BYTES = 4096;
-const url = text('a URL');
-
-export const SUBMIT_OPTIONS = {
-  state: {
-    kind: text('a file name'),
-    argument: 'FILE',
-    help: 'send only what the last crawl added, changed or removed',
-  },
-  key: { kind: text('a key'), argument: 'KEY', env: 'SITEWALK_INDEXNOW_KEY', help: 'a key that is online already' },
-  keyDir: {
-    kind: text('a folder'),
-    argument: 'FOLDER',
-    help: 'where the key file is or will be made (default: beside the sitemap)',
-  },
-  keyLocation: { kind: url, argument: 'URL', help: 'the key file’s address, if it is not in the site’s root' },
-  endpoint: { kind: url, argument: 'URL', help: 'another IndexNow endpoint than the shared one' },
-  dryRun: { kind: yesOrNo, default: false, help: 'show what would be sent, and send and make nothing' },
-  timeout,
-  userAgent,
-  proxy,
-  resolve,
-  insecure,
-} satisfies Record<string, Option>;
 
 export type SubmitOptions = Given<typeof SUBMIT_OPTIONS> & Pick<Hooks, 'signal' | 'onNotice'>;
 

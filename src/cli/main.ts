@@ -1,6 +1,5 @@
 import { CommanderError } from 'commander';
 import { SitewalkError } from '../errors.js';
-import { resumeAdvice } from './crawl-command.js';
 import { EXIT } from './exit.js';
 import { shortHelp } from './help.js';
 import { buildProgram } from './program.js';
@@ -49,7 +48,10 @@ export async function main(args: string[]): Promise<number> {
     terminal.warn(`sitewalk: ${error.message}`.split('\n'));
     // After a refusal, whoever named the state file needs no reminder of it.
     const isNews = error.code !== 'refused' || error.state !== program.opts().state;
-    if (error.state && isNews) terminal.warn(resumeAdvice(program.args, program.opts(), error.state));
+    if (error.state && isNews) {
+      const { resumeAdvice } = await import('./crawl-command.js');
+      terminal.warn(resumeAdvice(program.args, program.opts(), error.state));
+    }
     if (error.code === 'interrupted' && signal.aborted) return EXIT[signal.reason as 'SIGHUP' | 'SIGINT' | 'SIGTERM'];
     return error.code === 'usage' ? EXIT.usage : EXIT.failed;
   }

@@ -1,21 +1,18 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../version.js';
-import { runCheck } from './check-command.js';
-import { type Context, runCrawl } from './crawl-command.js';
+import type { Context } from './crawl-command.js';
 import { addFlags, type Flags } from './flags.js';
 import { EXAMPLES, shortHelp } from './help.js';
-import { runSubmit } from './submit-command.js';
 import { CRAWL_GROUPS, tableOf } from './tables.js';
-import { runWhy } from './why-command.js';
 
 type Runner<Argument> = (argument: Argument, flags: Flags, context: Context) => number | Promise<number>;
 
 /** The command and its subcommands. Each action hands its exit code to `done`. */
 export function buildProgram(context: Context, done: (exitCode: number) => void): Command {
   const action =
-    <Argument>(run: Runner<Argument>) =>
+    <Argument>(load: () => Promise<Runner<Argument>>) =>
     async (argument: Argument, flags: Flags) =>
-      done(await run(argument, flags, context));
+      done(await (await load())(argument, flags, context));
   const program = new Command('sitewalk')
     .description('Crawl a website and write its sitemap.')
     .argument(
@@ -35,7 +32,7 @@ export function buildProgram(context: Context, done: (exitCode: number) => void)
     .showSuggestionAfterError(false)
     .configureOutput({ outputError: () => {} })
     .addHelpText('after', EXAMPLES)
-    .action(action(runCrawl));
+    .action(action(async () => (await import('./crawl-command.js')).runCrawl));
   for (const [heading, table] of Object.entries(CRAWL_GROUPS)) addFlags(program, heading, table);
 
   const subcommand = (name: string, description: string): Command => {
@@ -45,12 +42,12 @@ export function buildProgram(context: Context, done: (exitCode: number) => void)
   };
   subcommand('why', 'tell one URL’s verdict, evidence and shortest click path')
     .argument('<url>', 'a URL, or a path on the site')
-    .action(action(runWhy));
+    .action(action(async () => (await import('./why-command.js')).runWhy));
   subcommand('check', 'validate any sitemap: XML, text or an index, gzipped or not')
     .argument('<file|url>')
-    .action(action(runCheck));
+    .action(action(async () => (await import('./check-command.js')).runCheck));
   subcommand('submit', 'tell IndexNow about a sitemap’s URLs, or about what changed')
     .argument('[file|url]', 'the sitemap')
-    .action(action(runSubmit));
+    .action(action(async () => (await import('./submit-command.js')).runSubmit));
   return program;
 }

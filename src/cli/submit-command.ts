@@ -1,5 +1,6 @@
-import { SUBMIT_OPTIONS, type SubmitOptions, submit } from '../api/submit.js';
+import { type SubmitOptions, submit } from '../api/submit.js';
 import { flagOf, settle } from '../options/settings.js';
+import { SUBMIT_OPTIONS } from '../options/submit-table.js';
 import { counted } from '../words.js';
 import type { Context } from './crawl-command.js';
 import { EXIT } from './exit.js';

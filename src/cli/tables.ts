@@ -1,5 +1,5 @@
 import { CHECK_OPTIONS } from '../api/check.js';
-import { SUBMIT_OPTIONS } from '../api/submit.js';
+import { SUBMIT_OPTIONS } from '../options/submit-table.js';
 import { COMMAND_OPTIONS, OPTION_GROUPS, type Option, type Table } from '../options/table.js';
 import { text } from '../options/values.js';
 

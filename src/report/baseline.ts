@@ -1,6 +1,7 @@
 import { SitewalkError } from '../errors.js';
 import { Baseline, type ReportedRecord } from '../findings/failures.js';
-import { readLines, readText } from '../sitemap/read/source.js';
+import { readLines } from '../sitemap/read/source.js';
+import { readText } from '../sitemap/read/text.js';
 import { grouped } from '../words.js';
 
 function parseRecord(line: string): ReportedRecord | undefined {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { CHECK_OPTIONS } from '../../src/api/check.js';
-import { SUBMIT_OPTIONS } from '../../src/api/submit.js';
+import { SUBMIT_OPTIONS } from '../../src/options/submit-table.js';
 import { OPTIONS } from '../../src/options/table.js';
 import { folder, ROOT } from '../support/run.js';
 
@@ -38,7 +38,7 @@ test('the declarations compile under --strict with no other package, not even No
 test.for([
   ['options/table', OPTIONS],
   ['api/check', CHECK_OPTIONS],
-  ['api/submit', SUBMIT_OPTIONS],
+  ['options/submit-table', SUBMIT_OPTIONS],
 ])('every option in %s has a comment for editors', ([module, table]) => {
   const declarations = readFileSync(join(ROOT, `dist/types/${module}.d.ts`), 'utf8');
   expect(Object.keys(table).filter((name) => !new RegExp(`\\. \\*/\\n +${name}: \\{`).test(declarations))).toEqual([]);

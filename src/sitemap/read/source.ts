@@ -3,7 +3,6 @@ import { stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { DecodeStream } from 'encoding-sniffer';
 import { fileError, SitewalkError } from '../../errors.js';
 import { fileSegmentsOf } from '../file-names.js';
 import { isWebUrl } from '../loc.js';
@@ -57,10 +56,6 @@ export async function* readBytes(
     throw syscall && !isWebUrl(location) ? fileError('read', location, error) : error;
   }
 }
-
-/** The same as text. The limit is asked for as the file is read, since it may depend on what the file turns out to be. */
-export const readText = (location: string, limit: () => number, download?: Download): AsyncIterable<string> =>
-  pipeline(readBytes(location, limit, download), new DecodeStream({ defaultEncoding: 'utf-8' }), () => {});
 
 async function* downloadChunks(url: string, download: Download | undefined): AsyncGenerator<Uint8Array> {
   if (!download) throw new SitewalkError('input', `Cannot read ${url}: it is not here as a file; download it first.`);

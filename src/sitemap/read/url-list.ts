@@ -7,7 +7,8 @@ import { quoted } from '../protocol.js';
 import { FilePaths, filesIn, isFolder } from './files-as-urls.js';
 import { type LineReader, lineReaderFor } from './line-formats.js';
 import { OwnSite } from './own-site.js';
-import { ChildLocator, type Download, detectXml, readLines, readText, sampleOf } from './source.js';
+import { ChildLocator, type Download, detectXml, readLines, sampleOf } from './source.js';
+import { readText } from './text.js';
 
 export interface UrlListOptions {
   /** Fetches the source when it is a URL, and those of an index's sitemaps that do not lie beside it. */
