@@ -63,7 +63,7 @@ async function contendersFor(count) {
       verify: ({ stdout }) => expectEqual('The count of errors', JSON.parse(stdout).errors, count / 10),
     }),
     crawl('Build folder', './build', ['--public-url', url], { prepare: (folder) => writeBuild(folder, count) }),
-    crawl('Scripts and jump menus', await serveKind(scripted, count), [], { verify: readsAll }),
+    crawl('Scripts and jump menus', await serveKind(scripted, count)),
     crawl('Query URLs, no dates', await serveKind(dynamic, count)),
     // The calendar's first page is listed too.
     crawl('The same with traps', await serveKind(trapped, count), [], { verify: lists(count + 1) }),

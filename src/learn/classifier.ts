@@ -63,6 +63,10 @@ export class Classifier implements SiteEvidence {
     return this.#parts.noise.links;
   }
 
+  wordCount(id: UrlId): number {
+    return this.#index.wordCounts.at(id);
+  }
+
   /** New noise may have passed for any page's content. */
   unsettleAll(): void {
     for (const id of this.graph.seen) if (this.graph.kind(id) === 'page') this.unsettled.set(id, 1);

@@ -1,5 +1,7 @@
 import { BLOCK, BlockCursor, type Blocks } from '../parse/text/blocks.js';
+import { mix } from '../parse/text/words.js';
 import { NONE, type UrlId } from '../store/fetch-record.js';
+import { Integers } from '../store/integers.js';
 
 /** At this size the table stops growing and forgets old text, which can only make a copy look new. */
 const MAX_SLOTS = 1 << 22;
@@ -63,16 +65,29 @@ export const NOTHING: Readonly<Ownership> = {
 /** Says whether a later page has a better claim to some text than its owner has. */
 export type Outranks = (page: UrlId, owner: UrlId) => boolean;
 
-function signatureOf(blocks: Blocks): number {
-  // A sum, so that rows in another order make no other page.
-  let signature = 1;
-  for (const block = new BlockCursor(blocks); block.next(); )
-    signature = (signature + Math.imul(block.text, block.text | 1)) | 0;
-  return signature;
+/** All of a page's blocks together. One hash alone would confuse some pages of a large site. */
+interface Summary {
+  signature: number;
+  check: number;
+  words: number;
+}
+
+function summaryOf(blocks: Blocks): Summary {
+  const summary = { signature: 1, check: 1, words: 0 };
+  // Sums, so that rows in another order make no other page.
+  for (const block = new BlockCursor(blocks); block.next(); ) {
+    summary.signature = (summary.signature + Math.imul(block.text, block.text | 1)) | 0;
+    summary.check = (summary.check + mix(block.text, 1)) | 0;
+    summary.words += block.words;
+  }
+  return summary;
 }
 
 /** Gives each block of text, and each run of words, to one page: the first to show it, unless a plainer one does too. */
 export class ContentIndex {
+  /** How many words each page has, its own or not. */
+  readonly wordCounts = new Integers();
+  readonly #checks = new Integers();
   readonly #outranks: Outranks;
   readonly #onLoss: (owner: UrlId) => void;
   /** Open addressing: a hash and an entry for each slot. */
@@ -86,9 +101,11 @@ export class ContentIndex {
 
   /** Returns the page that has all the same blocks, if another has the better claim to them. */
   addWhole(page: UrlId, blocks: Blocks): UrlId {
-    const signature = signatureOf(blocks);
-    this.#claim(signature, page, 0, this.#outranks);
-    return this.#otherOwner(signature, page) ?? NONE;
+    const summary = summaryOf(blocks);
+    this.#checks.set(page, summary.check);
+    this.wordCounts.set(page, summary.words);
+    this.#claim(summary.signature, page, 0, this.#outranks);
+    return this.#twinOf(page, summary);
   }
 
   addBlocks(page: UrlId, blocks: Blocks, outranks = this.#outranks): void {
@@ -143,7 +160,7 @@ export class ContentIndex {
     result.prose += ownPictures * PROSE_WORDS;
     let [lender, borrowed] = [NONE, 0];
     for (const [owner, words] of loans) if (words > borrowed) [lender, borrowed] = [owner, words];
-    const twin = result.prose > 0 ? NONE : (this.#otherOwner(signatureOf(blocks), page) ?? NONE);
+    const twin = result.prose > 0 ? NONE : this.#twinOf(page, summaryOf(blocks));
     return { ...result, pictures: ownPictures, lender, borrowed, twin };
   }
 
@@ -181,6 +198,11 @@ export class ContentIndex {
       own.details += Math.max(1, Math.min(block.words, fresh + 2));
       if (block.bits & BLOCK.figures) own.figures++;
     }
+  }
+
+  #twinOf(page: UrlId, { signature, check }: Summary): UrlId {
+    const owner = this.#otherOwner(signature, page);
+    return owner !== undefined && this.#checks.at(owner) === check ? owner : NONE;
   }
 
   #countUse(hash: number, page: UrlId): void {

@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { ContentIndex } from '../../src/learn/content-index.js';
+import { NONE } from '../../src/store/fetch-record.js';
 import { walk } from '../support/run.js';
 import { page, prose, range, redirect, serve, word } from '../support/server.js';
 
@@ -404,5 +406,33 @@ describe('real pages stay', () => {
       ...Object.fromEntries(links.map((link) => [link, page(link)])),
     });
     expect((await walk(site.origin)).listed).toEqual(['/', ...links]);
+  });
+
+  test('the entries of a collection that shows them whole, but not the permalinks into a thread', async () => {
+    const whole = (title, numbers, folder) =>
+      page(title, ['/', ...numbers.map((n) => `<p>${prose(title + n)}</p><p><a href="${folder}/${n}">${n}</a></p>`)]);
+    const site = await serve(({ url }) => {
+      const [, folder, number] = /^(\/plants|\/thread\/4)(?:\/(\d\d?))?$/.exec(url) ?? [];
+      if (!folder) return url === '/' ? page('Home', ['/plants', '/thread/4']) : undefined;
+      return number > 40
+        ? undefined
+        : whole(folder === '/plants' ? 'Plants' : 'Frost', number ? [number] : range(40, 1), folder);
+    });
+    const entries = range(40, 1).map((number) => `/plants/${number}`);
+    expect((await walk(site.origin)).listed.toSorted()).toEqual(['/', '/plants', ...entries, '/thread/4'].toSorted());
+  });
+
+  test('pages whose text has the same hash as the whole of another page', () => {
+    const index = new ContentIndex(
+      () => false,
+      () => {},
+    );
+    const blocksOf = (...texts) => Int32Array.from(texts.flatMap((text) => [0, 0, text, 0, 0]));
+    // The signature of a page is one more than the sum of the squares of these.
+    index.addBlocks(0, blocksOf(51));
+    expect(index.addWhole(1, blocksOf(5, 5))).toBe(NONE);
+    expect(index.addWhole(2, blocksOf(3, 11))).toBe(NONE);
+    expect(index.addWhole(3, blocksOf(7, 9))).toBe(NONE);
+    expect(index.addWhole(4, blocksOf(11, 3))).toBe(2);
   });
 });

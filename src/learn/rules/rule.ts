@@ -21,6 +21,8 @@ export interface SiteEvidence {
   linkNoise: number;
   /** Whether the walk first came to some real page through this one. */
   leadsOn(id: UrlId): boolean;
+  /** How many words a page shows outside its links. */
+  wordCount(id: UrlId): number;
 }
 
 export interface Page extends Ownership {

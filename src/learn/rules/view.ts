@@ -1,4 +1,4 @@
-import { NONE, type UrlId } from '../../store/fetch-record.js';
+import { linkId, NONE, type UrlId } from '../../store/fetch-record.js';
 import { parametersOf } from '../../url/parameters.js';
 import { MENU_SHARE } from '../roles.js';
 import {
@@ -18,6 +18,8 @@ const BORROWED_WORDS = 3;
 const MAX_STEPS_BACK = 4;
 /** One filter may take a name and a value, or a switch that turns filtering on. */
 const MAX_FILTER_PARAMETERS = 2;
+/** A collection links to this many entries at least, so each has no more than such a share of its words. */
+const MIN_ENTRIES = 3;
 
 /** The page that this one would be a view of: the plainest that it names and takes its title or text from. */
 function originalOf(
@@ -98,6 +100,23 @@ function isOtherList(page: Page, original: UrlId, site: SiteEvidence): boolean {
   return hasOtherLinks && (!isTitleTelling || isWayOn(page, site));
 }
 
+/**
+ * A collection such as `/plants` may show its entries whole, and `/plants/7` is still the entry's own page. A permalink
+ * into a thread differs: the thread is itself an entry, with a number, or the permalink lies deeper.
+ */
+function isEntryOf({ id, key, borrowed, edits }: Page, collection: UrlId, site: SiteEvidence): boolean {
+  const { graph, roles } = site;
+  const folder = graph.key(collection).replace(/\/?$/, '/');
+  const isBeneath = (url: string): boolean => url.startsWith(folder) && /^[^/?]+\/?$/.test(url.slice(folder.length));
+  // Once many filters have shown an entry, its text passes for the site's design.
+  const showsText = borrowed >= BORROWED_WORDS || roles.of(id) === 'content' || roles.of(id) === 'list';
+  if (!isPlain(folder) || !isBeneath(key) || !showsText || edits > 0) return false;
+  // Every page's `print` or `history` is a word of the template.
+  if (!/[#*][^/]*\/?$/.test(site.templates.patterns.of(key))) return false;
+  const entries = graph.links(collection).filter((link) => isBeneath(graph.key(linkId(link))));
+  return entries.length >= MIN_ENTRIES && borrowed * MIN_ENTRIES <= site.wordCount(collection);
+}
+
 /** A page that shows another page sorted, printed, in part or as it once was. A selection of its items is a list. */
 export const view: RoleRule = (page, site) => {
   const { id, key } = page;
@@ -111,5 +130,6 @@ export const view: RoleRule = (page, site) => {
     if (page.isVouchedFor) return 'list';
     if (!key.includes('?') || compareItems(id, original, site).count === 0) return undefined;
   }
+  if (isEntryOf(page, original, site)) return 'content';
   return isOtherList(page, original, site) ? undefined : ['view', original];
 };
