@@ -20,6 +20,8 @@ const MAX_STEPS_BACK = 4;
 const MAX_FILTER_PARAMETERS = 2;
 /** A collection links to this many entries at least, so each has no more than such a share of its words. */
 const MIN_ENTRIES = 3;
+/** One name or number, which a blog may file under a date. */
+const ENTRY_NAME = /^(\d+\/)*[^/?]+\/?$/;
 
 /** The page that this one would be a view of: the plainest that it names and takes its title or text from. */
 function originalOf(
@@ -102,12 +104,12 @@ function isOtherList(page: Page, original: UrlId, site: SiteEvidence): boolean {
 
 /**
  * A collection such as `/plants` may show its entries whole, and `/plants/7` is still the entry's own page. A permalink
- * into a thread differs: the thread is itself an entry, with a number, or the permalink lies deeper.
+ * into a thread differs: the thread is itself an entry, with a number, or a word such as `comment` stands between.
  */
 function isEntryOf({ id, key, borrowed, edits }: Page, collection: UrlId, site: SiteEvidence): boolean {
   const { graph, roles } = site;
   const folder = graph.key(collection).replace(/\/?$/, '/');
-  const isBeneath = (url: string): boolean => url.startsWith(folder) && /^[^/?]+\/?$/.test(url.slice(folder.length));
+  const isBeneath = (url: string): boolean => url.startsWith(folder) && ENTRY_NAME.test(url.slice(folder.length));
   // Once many filters have shown an entry, its text passes for the site's design.
   const showsText = borrowed >= BORROWED_WORDS || roles.of(id) === 'content' || roles.of(id) === 'list';
   if (!isPlain(folder) || !isBeneath(key) || !showsText || edits > 0) return false;
