@@ -43,6 +43,7 @@ export async function dokuwiki(topics) {
   return {
     title: 'DokuWiki',
     port: await serve((port) => [...flags, '-S', `${HOST}:${port}`]),
-    pages: ['/doku.php(\\?id=start)?', ...ids.map((id) => `/doku.php\\?id=${id}`)],
+    // The start page names the root as its canonical.
+    pages: ['/(doku.php(\\?id=start)?)?', ...ids.map((id) => `/doku.php\\?id=${id}`)],
   };
 }
