@@ -1,7 +1,7 @@
 import { NONE, type UrlId } from '../store/fetch-record.js';
 import type { UrlKey } from '../url/key.js';
 import { parameterNames, parametersOf, pathOf } from '../url/parameters.js';
-import type { Account } from './budget.js';
+import { type Account, COST } from './budget.js';
 import type { Knowledge } from './knowledge.js';
 import { MENU_SHARE } from './roles.js';
 import {
@@ -10,6 +10,7 @@ import {
   hashCount,
   isDated,
   isPlain,
+  maskNumbers,
   namesSamePage,
   sectionPattern,
   turnsPage,
@@ -55,10 +56,10 @@ export function termsFor(id: UrlId, referrer: UrlId, site: Knowledge): Terms {
   let lastReal = referrer;
   while (!roles.vouches(lastReal)) lastReal = graph.referrer(lastReal);
   const delay = delayOf(id, referrer, lastReal, site);
-  // A calendar's days must not spend the credit that its months need, so they share only what they add to one.
-  if (isDated(key) && classifier.extensions.parentCount(key) < 2 && parametersOf(key).length <= MAX_CALENDAR_PARAMETERS)
-    return { accounts: [account, ...(isDated(from) ? parameterAccounts(key, from, site) : [])], delay, isTrial: false };
-  const shared = sharedAccounts(id, referrer, lastReal, site);
+  site.hashes.add(id);
+  const isCalendar =
+    isDated(key) && classifier.extensions.parentCount(key) < 2 && parametersOf(key).length <= MAX_CALENDAR_PARAMETERS;
+  const shared = isCalendar ? calendarAccounts(id, referrer, site) : sharedAccounts(id, referrer, lastReal, site);
   // A switch that every page offers need not be tried twice on each kind of page.
   const tries = shared.some((one) => one.isHopeless) && extendsUrl(key, from) ? 1 : FIRST_TRIES;
   return { accounts: [account, ...shared], delay, isTrial: isVouchedFor && account.fetched + account.pending < tries };
@@ -83,8 +84,20 @@ function parameterAccounts(key: string, base: string, { budget }: Knowledge): Ac
 }
 
 /**
+ * A calendar's empty days must not spend the credit that its months need. So the dated URLs of a script share only what
+ * they add to a date, and an account for repeats, which a step to the next date does not need.
+ */
+function calendarAccounts(id: UrlId, referrer: UrlId, site: Knowledge): Account[] {
+  const [key, from] = [site.graph.key(id), site.graph.key(referrer)];
+  const accounts = isDated(from) ? parameterAccounts(key, from, site) : [];
+  if (isDated(from) && maskNumbers(key) === maskNumbers(from)) return accounts;
+  return [...accounts, site.budget.account(`dates in ${sectionPattern(key)}`, sectionPattern(key), COST.copy)];
+}
+
+/**
  * Templates can multiply without end, so they share accounts: one for each parameter that the last real page lacked,
- * one for their script, and one for all that lies behind the barren pages of that page's template.
+ * one for their script, one for all that lies behind the barren pages of that page's template, and one for all URLs
+ * that reuse a hash.
  */
 function sharedAccounts(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowledge): Account[] {
   const { graph, budget, templates } = site;
@@ -97,5 +110,6 @@ function sharedAccounts(id: UrlId, referrer: UrlId, lastReal: UrlId, site: Knowl
     const origin = lastReal === NONE ? '/' : templates.of(lastReal).account.pattern;
     accounts.push(budget.account(`behind ${origin} in ${sectionPattern(pathOf(section))}`, sectionPattern(key)));
   }
+  if (site.hashes.isReused(id, referrer)) accounts.push(budget.account('hashes', 'URLs with the hash of another'));
   return accounts;
 }

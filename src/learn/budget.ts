@@ -12,10 +12,14 @@ const PLACES_PER_SUCCESS = 4;
 /** The record of one kind of URL: a template, a parameter, or all that lies behind one template's barren pages. */
 export class Account {
   readonly pattern: string;
+  /** A request that costs less is not charged here. */
+  readonly leastCost: number;
   credit = STARTING_CREDIT;
   fetched = 0;
   /** How many of its pages had content of their own, or led to some. */
   successes = 0;
+  /** Whether one of those was more than a variant of a known page. */
+  hasOriginals = false;
   /** How many of its URLs are queued. */
   pending = 0;
   streak = 0;
@@ -26,16 +30,18 @@ export class Account {
   firstHeld = 0;
   samples = 0;
 
-  constructor(pattern: string) {
+  constructor(pattern: string, leastCost: number) {
     this.pattern = pattern;
+    this.leastCost = leastCost;
   }
 
+  /** Variants prove a kind of URL only while they keep coming, or are most of it. */
   get isProven(): boolean {
-    return this.successes > 0 && this.credit > 0;
+    return this.credit > 0 && (this.hasOriginals || this.streak > 0 || this.successes * 2 > this.fetched);
   }
 
   get isHopeless(): boolean {
-    return this.successes === 0 && this.credit === 0;
+    return !this.hasOriginals && this.credit === 0;
   }
 
   /** How many of its URLs are queued or held. */
@@ -71,10 +77,10 @@ export class Budget {
     return [...this.#heldAt.keys()];
   }
 
-  account(name: string, pattern = name): Account {
+  account(name: string, pattern = name, leastCost: number = COST.free): Account {
     let account = this.#accounts.get(name);
     if (!account) {
-      account = new Account(pattern);
+      account = new Account(pattern, leastCost);
       this.#accounts.set(name, account);
     }
     return account;
@@ -117,6 +123,7 @@ export class Budget {
 
   charge(accounts: Account[], cost: number): void {
     for (const account of accounts) {
+      if (cost < account.leastCost) continue;
       account.credit = Math.max(0, account.credit - cost);
       if (cost === COST.empty) account.gap += cost;
       if (cost > 0) account.streak = 0;
@@ -124,13 +131,20 @@ export class Budget {
     for (const account of accounts) this.#release(account);
   }
 
-  /** A gap that was crossed once will be met again, so the credit then covers a wider one. */
-  reward(accounts: Account[]): void {
+  /**
+   * A new page restores the credit. A variant of a known page pays only for one copy, and for the empty pages before it.
+   * A gap that was crossed once will be met again, so the credit then covers a wider one.
+   */
+  reward(accounts: Account[], isVariant = false): void {
     for (const account of accounts) {
-      account.credit = Math.min(MAX_CREDIT, Math.max(account.credit + COST.copy, STARTING_CREDIT, account.gap * 3));
+      const restored = isVariant ? account.credit + account.gap : STARTING_CREDIT;
+      account.credit = Math.min(MAX_CREDIT, Math.max(account.credit + COST.copy, restored, account.gap * 3));
       account.successes++;
       account.streak++;
-      account.gap = account.samples = 0;
+      account.gap = 0;
+      if (isVariant) continue;
+      account.hasOriginals = true;
+      account.samples = 0;
     }
     for (const account of accounts) this.#release(account);
   }

@@ -52,7 +52,7 @@ export class Classifier implements SiteEvidence {
     this.files = new Files(parts.graph);
     this.templates = parts.templates;
     this.leadsOn = parts.leadsOn;
-    this.#claims = new Claims({ ...parts, titles: this.titles, home: () => this.home });
+    this.#claims = new Claims({ ...parts, roles: this.roles, titles: this.titles, home: () => this.home });
     this.#index = new ContentIndex(
       (page, owner) => this.#claims.outranks(page, owner),
       (owner) => this.unsettled.set(owner, 1),
@@ -91,7 +91,7 @@ export class Classifier implements SiteEvidence {
     }
     const blocks = this.#parts.noise.removeFrom(record.blocks);
     this.titles.set(id, blocks);
-    this.#claims.forget();
+    this.#claims.add(id);
     const twin = this.#index.addWhole(id, blocks);
     if (!this.files.has(id)) return this.#weigh(id, blocks, record);
     this.#classifyFile(id, blocks, twin, record);

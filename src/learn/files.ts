@@ -32,7 +32,7 @@ export class Files {
     // Whether a canonical is right depends on how much the two pages differ.
     const canonical = graph.target(id) === NONE ? key : graph.key(graph.target(id));
     if (canonical !== key && isOnSite(canonical) && stemOf(canonical) !== stemOf(key)) return false;
-    return key.endsWith('.html') || !(isDated(key) || hashesOf(key).some((hash) => /[a-f]/i.test(hash)));
+    return key.endsWith('.html') || !(isDated(key) || hashesOf(key).length > 0);
   }
 
   /** Counts a file, and returns whether a test is due. */

@@ -3,6 +3,7 @@ import type { LinkGraph } from '../store/link-graph.js';
 import type { Budget } from './budget.js';
 import type { Classifier } from './classifier.js';
 import type { Experiments, Records } from './experiments.js';
+import type { Hashes } from './hashes.js';
 import type { Noise } from './noise.js';
 import type { Revisits } from './revisits.js';
 import type { TemplateTable } from './template-table.js';
@@ -14,6 +15,7 @@ export interface Knowledge {
   source: Records;
   classifier: Classifier;
   templates: TemplateTable;
+  hashes: Hashes;
   budget: Budget;
   noise: Noise;
   experiments: Experiments;

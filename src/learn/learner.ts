@@ -6,14 +6,16 @@ import { nameAndValue, parametersOf } from '../url/parameters.js';
 import { FREE, termsFor } from './admission.js';
 import { type Account, Budget, COST } from './budget.js';
 import { Classifier } from './classifier.js';
-import { costOf } from './cost.js';
+import { costOf, isVariant } from './cost.js';
 import { Experiments, type Records } from './experiments.js';
+import { Hashes } from './hashes.js';
 import type { Knowledge } from './knowledge.js';
 import { Noise } from './noise.js';
 import { probeSite } from './not-found-probes.js';
 import { review } from './review.js';
 import { Revisits } from './revisits.js';
 import { MENU_SHARE } from './roles.js';
+import type { Page } from './rules/rule.js';
 import { type Template, TemplateTable } from './template-table.js';
 import { SUSPICIOUS_SIZE, TemplateTests } from './template-tests.js';
 import type { Tokens } from './tokens.js';
@@ -36,6 +38,7 @@ export class Learner implements Knowledge {
   readonly classifier: Classifier;
   readonly budget: Budget;
   readonly templates: TemplateTable;
+  readonly hashes: Hashes;
   readonly noise = new Noise();
   readonly experiments: Experiments;
   readonly revisits: Revisits;
@@ -56,6 +59,7 @@ export class Learner implements Knowledge {
       this.#delays.delete(id);
     });
     this.templates = new TemplateTable(graph, this.budget);
+    this.hashes = new Hashes(graph);
     this.experiments = new Experiments(source, graph.urlTable, policy);
     this.classifier = new Classifier({
       graph,
@@ -119,11 +123,12 @@ export class Learner implements Knowledge {
     const { classifier, policy } = this;
     const { roles, files } = classifier;
     const template = this.templates.of(id);
+    let page: Page | undefined;
     if (record.kind === 'page') {
       if (classifier.home === NONE && policy.obeys('soft-404')) await probeSite(this);
       if (files.has(id) && files.count() && policy.obeys('traps')) await this.#tests.testFiles(id);
       if (!classifier.indexesFiles && !files.has(id)) await this.#indexFiles();
-      const page = classifier.classify(id, record);
+      page = classifier.classify(id, record);
       if (template.first === NONE) template.first = id;
       template.last = id;
       template.pages++;
@@ -136,7 +141,7 @@ export class Learner implements Knowledge {
     } else if (record.kind === 'document') {
       roles.set(id, roles.vouchers(id) > 0 ? 'content' : 'thin');
     }
-    this.#settle(id, template);
+    this.#settle(id, template, page);
   }
 
   /** The frontier is empty, so what is held gets another chance. */
@@ -160,7 +165,7 @@ export class Learner implements Knowledge {
   async #indexFiles(): Promise<void> {
     const { graph, classifier, source, noise } = this;
     classifier.indexesFiles = true;
-    for (const id of graph.where((one) => graph.kind(one) === 'page' && classifier.roles.of(one) === 'content')) {
+    for (const id of graph.pagesWhere((one) => classifier.roles.of(one) === 'content')) {
       const blocks = (await source.get(id))?.blocks;
       if (blocks) classifier.indexFile(id, noise.removeFrom(blocks));
     }
@@ -172,7 +177,7 @@ export class Learner implements Knowledge {
   }
 
   /** Charges or rewards a URL's accounts. A new page also rewards the barren ones that led to it. */
-  #settle(id: UrlId, template: Template): void {
+  #settle(id: UrlId, template: Template, page: Page | undefined): void {
     const { graph, budget, classifier } = this;
     const accounts = budget.close(id);
     const isReal = classifier.roles.of(id) === 'content' && !classifier.isDisowned(id);
@@ -182,12 +187,16 @@ export class Learner implements Knowledge {
       return;
     }
     this.#hasNews = true;
-    budget.reward(accounts.length > 0 ? accounts : [template.account]);
+    const earnsLittle = page !== undefined && isVariant(page, this);
+    // A variant speaks only for its own template.
+    const [own = template.account, ...shared] = accounts;
+    budget.reward(earnsLittle ? [own] : [own, ...shared], earnsLittle);
+    if (earnsLittle) budget.charge(shared, COST.free);
     for (let step = graph.referrer(id); this.#barren.has(step); step = graph.referrer(step)) {
       const earlier = this.#barren.get(step) as Account[];
       this.#barren.delete(step);
       this.#leads.add(step);
-      budget.reward(earlier);
+      budget.reward(earlier, earnsLittle);
     }
   }
 }

@@ -1,18 +1,17 @@
 import { groupBy } from '../group.js';
 import { isTemporary } from '../http/message.js';
 import type { UrlId } from '../store/fetch-record.js';
-import { asKey, type UrlKey } from '../url/key.js';
-import { pathOf } from '../url/parameters.js';
+import { asKey } from '../url/key.js';
 import type { Knowledge } from './knowledge.js';
 import { isLike, probeMissingPage } from './missing-pages.js';
 import { nonsense } from './templates.js';
-import { complexityOf } from './url-shape.js';
+import { complexityOf, sectionPattern } from './url-shape.js';
 
 /** A script's not-found page is looked for in this many templates. */
 const MAX_PROBES = 12;
 
-/** A URL's script, or else its first folder. */
-const sectionOf = (key: UrlKey): string => (key.includes('?') ? pathOf(key) : key.split('/', 3).slice(0, -1).join('/'));
+/** One script, or one folder, has one not-found page. The pages at the top of a site count as one folder. */
+const handlerOf = (key: string): string => (/.[/?]/.test(key) ? sectionPattern(key) : '/');
 
 /** Learns what the site as a whole sends for a URL that cannot exist. */
 export async function probeSite({ policy, experiments, noise, classifier }: Knowledge): Promise<void> {
@@ -49,27 +48,31 @@ export async function probeScripts(site: Knowledge): Promise<number[]> {
 /** URLs of one section that show one title and nothing of their own, or redirect to it. The largest group is first. */
 function groupsThatEndAlike({ graph, classifier: { roles, titles } }: Knowledge): UrlId[][] {
   const titleOf = (id: UrlId): number => titles.texts.at(graph.landing(id).id);
-  const pagesWhere = (test: (id: UrlId) => boolean): UrlId[] => [
-    ...graph.where((id) => graph.kind(id) === 'page' && roles.of(id) !== 'missing' && test(id)),
-  ];
-  const doubtful = new Set(pagesWhere((id) => roles.of(id) !== 'content' && roles.vouchers(id) > 0).map(titleOf));
-  const linked = pagesWhere((id) => doubtful.has(titleOf(id)) && graph.kind(graph.referrer(id)) !== 'redirect');
+  const isDoubtful = (id: UrlId): boolean =>
+    roles.of(id) !== 'content' && roles.of(id) !== 'missing' && roles.vouchers(id) > 0;
+  const doubtful = new Set(graph.pagesWhere(isDoubtful).map(titleOf));
+  const linked = graph.pagesWhere(
+    (id) => roles.of(id) !== 'missing' && doubtful.has(titleOf(id)) && graph.kind(graph.referrer(id)) !== 'redirect',
+  );
   const redirects = graph.where((id) => isTemporary(graph.status(id)) && graph.kind(graph.landing(id).id) === 'page');
   const copiesNoOtherPage = (ids: UrlId[], members = new Set(ids)): boolean =>
-    ids.every((id) => members.has(roles.originals.get(id) ?? id));
-  return [...groupBy([...linked, ...redirects], (id) => `${titleOf(id)} ${sectionOf(graph.key(id))}`).values()]
+    ids.every((id) => {
+      const original = roles.originals.get(id) ?? id;
+      return members.has(original) || !titles.areSame(id, original);
+    });
+  return [...groupBy([...linked, ...redirects], (id) => `${titleOf(id)} ${handlerOf(graph.key(id))}`).values()]
     .filter((ids) => ids.length > 1 && copiesNoOtherPage(ids))
     .sort((a, b) => b.length - a.length);
 }
 
 /** A script with no other pages only ignores what its URLs differ in. */
 function hasRealSiblings(id: UrlId, { graph, templates, classifier }: Knowledge): boolean {
-  const [section, pattern] = [sectionOf(graph.key(id)), templates.patterns.of(graph.key(id))];
+  const [handler, pattern] = [handlerOf(graph.key(id)), templates.patterns.of(graph.key(id))];
   const [sibling] = graph.where(
     (page) =>
       classifier.roles.of(page) === 'content' &&
       !classifier.titles.areSame(page, id) &&
-      sectionOf(graph.key(page)) === section &&
+      handlerOf(graph.key(page)) === handler &&
       templates.patterns.of(graph.key(page)) === pattern,
   );
   return sibling !== undefined;

@@ -4,25 +4,22 @@ import { probeScripts } from './not-found-probes.js';
 import { complexityOf, isPlain, namesSamePage, stemOf } from './url-shape.js';
 
 /** A template is where a site keeps its pages when it has this many, and they are this share of its URLs. */
-const PRODUCTIVE = { pages: 8, share: 0.75 };
+const PRODUCTIVE = { pages: 8, share: 1 / 3 };
 
 /** Gives the unsettled pages their roles again, now that the whole site is known. */
 export async function review(site: Knowledge): Promise<void> {
   const { graph, policy, source, classifier, revisits } = site;
   const { roles, titles, home, unsettled } = classifier;
   if (home === NONE) return;
-  const pagesWhere = (test: (id: UrlId) => boolean): UrlId[] => [
-    ...graph.where((id) => graph.kind(id) === 'page' && test(id)),
-  ];
   const reclassify = async (test: (id: UrlId) => boolean): Promise<void> => {
-    for (const id of pagesWhere(test)) {
+    for (const id of graph.pagesWhere(test)) {
       const record = await source.get(id);
       if (record) classifier.classify(id, { ...record, links: graph.links(id) });
     }
   };
 
   // A clock that ticks once a minute shows itself only over time.
-  const hasJunk = pagesWhere((id) => roles.of(id) !== 'content' && !isPlain(graph.key(id))).length > 0;
+  const hasJunk = graph.pagesWhere((id) => roles.of(id) !== 'content' && !isPlain(graph.key(id))).length > 0;
   const first = hasJunk && policy.obeys('traps') && graph.modified(home) === 0 && (await source.get(home));
   if (first) await revisits.revisit(home, first);
   await reclassify((id) => unsettled.at(id) === 1);
@@ -32,9 +29,9 @@ export async function review(site: Knowledge): Promise<void> {
 
   // A server that builds every page as it builds a missing one has no other pages to give.
   const isOther = (id: UrlId): boolean => id !== home && !graph.isOrphan(id) && roles.originals.get(id) !== home;
-  const [firstReal] = graph.where((id) => graph.kind(id) === 'page' && isOther(id) && roles.of(id) !== 'missing');
-  if (firstReal === undefined) for (const id of pagesWhere(isOther)) roles.set(id, 'thin', id);
-  for (const id of pagesWhere((id) => id !== home && roles.originals.has(id))) chooseOriginal(id, site);
+  const [firstReal] = graph.pagesWhere((id) => isOther(id) && roles.of(id) !== 'missing');
+  if (firstReal === undefined) for (const id of graph.pagesWhere(isOther)) roles.set(id, 'thin', id);
+  for (const id of graph.pagesWhere((id) => id !== home && roles.originals.has(id))) chooseOriginal(id, site);
 }
 
 /** The page that showed some content first need not be the one to list. */
@@ -42,6 +39,8 @@ function chooseOriginal(id: UrlId, site: Knowledge): void {
   const { roles, titles, home } = site.classifier;
   const original = roles.originals.get(id);
   if (original === undefined || original === home) return;
+  // Noise that is learnt between two requests can leave each page with the other's text. The first is then listed.
+  if (roles.originalOf(id) === id && roles.of(id) !== 'thin') roles.set(id, 'content');
   if (roles.of(id) === 'form') roles.set(original, 'form');
   if (roles.of(original) !== 'content') return;
   const isBetter = isMoreLasting(id, original, site)

@@ -5,7 +5,7 @@ import type { Knowledge } from './knowledge.js';
 import { isLike } from './missing-pages.js';
 import type { Page } from './rules/rule.js';
 import type { Template } from './template-table.js';
-import { areNeighbours, isDated, isPlain, maskNumbers, namesSamePage } from './url-shape.js';
+import { areNeighbours, isDated, isPlain, maskNumbers, namesSamePage, numbersOf } from './url-shape.js';
 
 /** A template with this many pages is tested for being made up as it is asked for. */
 export const SUSPICIOUS_SIZE = 256;
@@ -15,8 +15,6 @@ const LARGE_TEMPLATE = 64;
 const LONG_GAP = 16;
 /** With this many thin pages, a template may hold records that differ only in a number. */
 const MANY_THIN = 8;
-
-const largestNumber = (text: string): number => Math.max(0, ...(text.match(/\d+/g) ?? []).map(Number));
 
 /** Decides when a template is worth an experiment, and draws the conclusion. */
 export class TemplateTests {
@@ -113,7 +111,9 @@ export class TemplateTests {
     if (record?.kind === 'error' && !this.#isCalendar(template)) return 'stored';
     if (record?.kind !== 'page' || !record.blocks) return 'any';
     const isOnward = (link: UrlKey): boolean =>
-      areNeighbours(link, far) && link !== far && (!/\d/.test(far) || largestNumber(link) > largestNumber(far));
+      areNeighbours(link, far) &&
+      link !== far &&
+      (!/\d/.test(far) || Math.max(...numbersOf(link)) > Math.max(...numbersOf(far)));
     const leadsOn = Array.from(record.links, linkId).some((link) => !graph.has(link) && isOnward(graph.key(link)));
     if (!leadsOn && /\d/.test(far) && !this.#isCalendar(template) && this.#isChain(template)) return 'stored';
     if (!leadsOn || !classifier.hasOwnContent(record)) return 'any';

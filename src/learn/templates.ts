@@ -1,7 +1,7 @@
 import { hashOf, mix } from '../parse/text/words.js';
 import { asKey, type UrlKey } from '../url/key.js';
 import { nameAndValue, parametersOf, pathOf } from '../url/parameters.js';
-import { maskNumbers } from './url-shape.js';
+import { hashesOf, maskNumbers } from './url-shape.js';
 
 /** A word belongs to a template once this many URLs have it there, and this share of their like, or else this many. */
 const LITERAL = { urls: 4, share: 1 / 16, anyway: 24 };
@@ -10,6 +10,7 @@ const KIND_PREFIX = /^[a-z]+[_,](?=.)/;
 const COUNTER_BITS = 22;
 /** A value that is another URL, such as the way back after a login, says nothing about the kind of page. */
 const PATH_VALUE = /^(?:%2F|\/|https?(?::|%3A))/i;
+const FILE_NAME = /[./]|%2F/;
 
 /** A URL's segments and parameter values, each with the text that stands before it. */
 function partsOf(key: string): [before: string, value: string][] {
@@ -66,8 +67,11 @@ export class Templates {
     let shape = 0;
     for (const [before] of parts) shape = mix(shape, hashOf(before));
     let template = '';
-    for (const [before, value] of parts) {
-      if (before.endsWith('=') && PATH_VALUE.test(value)) {
+    const hashAt = hashesOf(key).length > 0 ? parts.findIndex(([, value]) => hashesOf(value).length > 0) : -1;
+    for (const [index, [before, value]] of parts.entries()) {
+      // Every revision repeats the names of the same files, which would pass for kinds of page.
+      const isFileName = hashAt >= 0 && index !== hashAt && (before === '/' ? index > hashAt : FILE_NAME.test(value));
+      if (isFileName || (before.endsWith('=') && PATH_VALUE.test(value))) {
         template += `${before}*`;
         continue;
       }

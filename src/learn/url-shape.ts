@@ -43,15 +43,13 @@ export function termsBeyond(key: string, base: string): string[] | undefined {
   return rest;
 }
 
-/** The script, or else the first folder. */
-const sectionOf = (key: string): string => stemOf(key).split('/', 1)[0] as string;
-
-/** The same as a pattern for people to read, such as `/forum.php?*` or `/wiki/*`. */
+/** A URL's script, or else its first folder, as a pattern: `/forum.php?*` or `/wiki/*`. */
 export const sectionPattern = (key: string): string =>
   key.includes('?') ? `${pathOf(key)}?*` : key.replace(/(?<=^\/[^/]*\/).*/, '*');
 
-/** Whether two URLs are in one script or section. */
-export const areNeighbours = (a: string, b: string): boolean => sectionOf(a) === sectionOf(b);
+/** Whether two URLs start with the same script or folder, however it is spelt. */
+export const areNeighbours = (a: string, b: string): boolean =>
+  stemOf(a).split('/', 1)[0] === stemOf(b).split('/', 1)[0];
 
 /** Whether `key` is `base` with something added: a parameter, a value in a list or a deeper folder. */
 export const extendsUrl = (key: string, base: string): boolean =>
@@ -87,6 +85,8 @@ export function isDated(key: string): boolean {
   return DATE.test(own) || Number(UNIX_TIME.exec(own)?.[1]) % QUARTER_HOUR === 0;
 }
 
+export const numbersOf = (key: string): number[] => (key.match(/\d+/g) ?? []).map(Number);
+
 export function maskNumbers(text: string): string {
   const masked = text.replace(HASH, '#');
   return masked.includes('%')
@@ -102,8 +102,13 @@ export function complexityOf(key: string): number {
 
 const capitals = (key: string): number => key.replace(/[^A-Z]/g, '').length;
 
-export const hashesOf = (key: string): string[] => key.match(HASH) ?? [];
-export const hashCount = (key: string): number => hashesOf(key).length;
+/** Digits alone may be a number or a date, so `hashesOf` leaves them out. `hashCount` does not. */
+export const hashesOf = (key: string): string[] => key.match(HASH)?.filter((hash) => /[a-f]/i.test(hash)) ?? [];
+export const hashCount = (key: string): number => key.match(HASH)?.length ?? 0;
+
+/** Whether two URLs have a hash in common, though one may abbreviate it. */
+export const shareHash = (a: string, b: string): boolean =>
+  hashesOf(a).some((one) => hashesOf(b).some((other) => one.startsWith(other) || other.startsWith(one)));
 
 /** Whether `key` may be the page at `base` as it was at some commit: it has a hash more, or one in place of a branch. */
 export function addsHash(key: string, base: string): boolean {

@@ -52,6 +52,10 @@ export class LinkGraph {
     return ids.view() as unknown as UrlIds;
   }
 
+  pagesWhere(test: (id: UrlId) => boolean): UrlId[] {
+    return [...this.where((id) => this.kind(id) === 'page' && test(id))];
+  }
+
   key(id: UrlId): UrlKey {
     return this.urlTable.key(id);
   }

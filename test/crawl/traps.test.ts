@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { walk } from '../support/run.js';
 import { page, prose, range, redirect, serve, word } from '../support/server.js';
@@ -17,6 +17,7 @@ function month(year, number, link, { names = ENGLISH, more = [] } = {}) {
 }
 
 const dated = (body) => ({ body, headers: { 'last-modified': 'Mon, 01 Jan 2024 00:00:00 GMT' } });
+const sha = (text) => createHash('sha1').update(String(text)).digest('hex').slice(0, 12);
 
 describe('endless spaces are cut', () => {
   test('pages that are made up, though they have a date as files do', async () => {
@@ -241,6 +242,59 @@ describe('endless spaces are cut', () => {
     expect(site.targets().filter((target) => target.includes('history')).length).toBeLessThan(30);
   });
 
+  test('the archives, folders and files of every commit', async () => {
+    const commits = range(40).map(sha);
+    const names = range(12).map((number) => `${word(number)}.c`);
+    const site = await serve(({ url }) => {
+      const [, view, hash, name] = url.split('/');
+      const number = 100 + commits.indexOf(hash);
+      const text = (key) => `<p>${prose(key, 40)}</p>`;
+      if (url === '/')
+        return page('Log', [...commits.map((one) => `/commit/${one}`), ...names.map((one) => `/src/${one}`)]);
+      if (view === 'src') return page(hash, [text(hash)]);
+      if (view === 'commit') return page(word(number), [text(hash), `/tree/${hash}`, `/zip/${hash}`, `/tar/${hash}`]);
+      if (view === 'zip' || view === 'tar') return { body: 'data', headers: { 'content-type': 'application/zip' } };
+      if (view !== 'tree') return undefined;
+      // The number of the revision is all that a folder has of its own.
+      if (!name) return page('Files', [`<p>Revision ${number}</p>`, ...names.map((one) => `/tree/${hash}/${one}`)]);
+      return page(name, [text(name)]);
+    });
+    const { listed } = await walk(site.origin);
+    expect(listed.filter((path) => /^\/(commit|src)\//.test(path))).toHaveLength(52);
+    const count = (pattern) => site.targets().filter((target) => pattern.test(target)).length;
+    expect(count(/^\/(zip|tar)\//)).toBeLessThan(25);
+    expect(count(/^\/tree\/\w+\//)).toBeLessThan(25);
+  });
+
+  test('one list that many dated URLs show again', async () => {
+    const links = range(10).flatMap((name) => range(20, 1).map((day) => `/log?${word(name)}=2024-05-${two(day)}`));
+    const site = await serve(({ url }) => {
+      if (url === '/') return page('Home', ['/log', ...links]);
+      return url.startsWith('/log') ? page('Log', [`<p>${prose('log', 40)}</p>`]) : undefined;
+    });
+    expect((await walk(site.origin)).listed).toEqual(['/', '/log']);
+    expect(site.requests.length).toBeLessThan(90);
+  });
+
+  test('the empty days of months that link to their events themselves', async () => {
+    const link = (y, m) => `/cal/${y}/${m}`;
+    const site = await serve(({ url }) => {
+      const [, , y, m, d] = url.split('/').map(Number);
+      if (url.startsWith('/event/')) return page(word(url), [`<p>${prose(url)}</p>`]);
+      if (d) return page(`Nothing on ${d} ${ENGLISH[m - 1]} ${y}`, [link(y, m)]);
+      const days = range(28, 1).map((day) => `${link(y, m)}/${day}`);
+      if (m) return page(`${ENGLISH[m - 1]} ${y}`, [`/event/${word(m)}`, ...days]);
+      return url === '/'
+        ? page(
+            'Home',
+            range(12, 1).map((number) => link(2024, number)),
+          )
+        : undefined;
+    });
+    expect((await walk(site.origin)).listed.filter((path) => path.startsWith('/event/'))).toHaveLength(12);
+    expect(site.requests.length).toBeLessThan(90);
+  });
+
   test('a session id with a name of its own', async () => {
     const site = await serve(({ url }) => {
       const links = ['/', '/a', '/b'].map((path) => `${path}?visitor=${randomBytes(15).toString('hex')}a1`);
@@ -295,6 +349,76 @@ describe('real pages stay', () => {
       '/repo/tree/notes.txt': page('notes.txt', [`<pre>${text}</pre>`]),
     });
     expect((await walk(site.origin)).listed).toContain('/repo/tree/notes.txt');
+  });
+
+  test('records of numbers below a hash, and behind a pager of links alone', async () => {
+    const base = `/survey/${sha('survey')}`;
+    const site = await serve(({ url }) => {
+      const [, kind, number] = /(page|plot)\/(\d+)$/.exec(url) ?? [];
+      if (url === '/') return page('Home', [base]);
+      if (url === base) return page('Survey', [`<p>${prose(url)}</p>`, `${base}/page/1`]);
+      if (kind === 'plot') return page('Plot', [`<p>Area ${5000 + number * 7}.5</p>`]);
+      const plots = range(3, number * 3).map((one) => `${base}/plot/${one}`);
+      return number <= 50 ? page('Plots', [...plots, `${base}/page/${Number(number) + 1}`]) : undefined;
+    });
+    expect((await walk(site.origin)).listed.filter((path) => path.includes('/plot/'))).toHaveLength(150);
+  });
+
+  test('the newest item under its own id, though half the URLs of its kind are copies', async () => {
+    const hashes = range(20).map(sha);
+    const site = await serve(({ url }) => {
+      const hash = url === '/info/tip' ? hashes[0] : hashes.find((one) => url.startsWith(`/info/${one}`));
+      if (hash) return page(word(hash), [`<p>${prose(hash)}</p>`, `/info/${hash}00ff`]);
+      return url === '/' ? page('Home', ['/info/tip', ...hashes.map((one) => `/info/${one}`)]) : undefined;
+    });
+    expect((await walk(site.origin)).listed).toEqual(['/', ...hashes.map((hash) => `/info/${hash}`).sort()]);
+  });
+
+  test('files behind a query and a hash, whose text a commit showed first', async () => {
+    const names = range(24).map(word);
+    const file = (name) => `/?view=file&name=${name}&id=${sha(name)}&at=head`;
+    const text = (name) => `<pre>${prose(name, 30)}</pre>`;
+    const commit = `/?view=commit&id=${sha('first')}`;
+    const site = await serve((request) => {
+      const { view, name } = query(request);
+      if (view === 'commit') return page('Add all files', [...names.map(text), ...names.map(file)]);
+      if (view === 'file') return page(name, [text(name)]);
+      return request.url === '/' ? page('Home', [commit]) : undefined;
+    });
+    expect((await walk(site.origin)).listed).toEqual(expect.arrayContaining(names.map(file)));
+  });
+
+  test('a page that was read before its counter was known, and has a second address', async () => {
+    const hashes = range(6).map(sha);
+    let visits = 1000;
+    const site = await serve(({ url }) => {
+      const [, view, hash] = url.split('/');
+      const parts = [`<p>${prose(hash, 4)}</p>`, `<p>Visitor ${visits++}</p>`, `/ci/${hash}`];
+      if (view === 'info' || view === 'ci') return page(prose(hash + 1, 2), parts);
+      return url === '/'
+        ? page(
+            'Home',
+            hashes.map((one) => `/info/${one}`),
+          )
+        : undefined;
+    });
+    expect((await walk(site.origin)).listed).toEqual(['/', ...hashes.map((hash) => `/info/${hash}`).sort()]);
+  });
+
+  test('a few words on one day in twenty, under the title of the diary itself', async () => {
+    const days = range(600).map((number) => new Date(Date.UTC(2020, 0, 1 + number)).toISOString().slice(0, 10));
+    const site = await serve((request) => {
+      const { day } = query(request);
+      if (!request.url.startsWith('/diary')) return request.url === '/' ? page('Home', ['/diary']) : undefined;
+      if (!day)
+        return page(
+          'Diary',
+          days.map((one) => `/diary?day=${one}`),
+        );
+      return days.indexOf(day) % 20 ? page(day) : page('Diary', [`<p>${prose(day, 4)}</p>`]);
+    });
+    const busy = days.filter((_, index) => index % 20 === 0).map((day) => `/diary?day=${day}`);
+    expect((await walk(site.origin)).listed).toEqual(expect.arrayContaining(busy));
   });
 
   test('a pager that shows its last page for any number', async () => {
@@ -404,5 +528,61 @@ describe('real pages stay', () => {
       ...Object.fromEntries(links.map((link) => [link, page(link)])),
     });
     expect((await walk(site.origin)).listed).toEqual(['/', ...links]);
+  });
+});
+
+describe('junk is left out', () => {
+  test('diffs with old words that no other page has', async () => {
+    const pages = ['/wiki/roses', '/wiki/tulips'];
+    const site = await serve(({ url }) => {
+      const [path, view] = url.split('?');
+      const text = prose(path, 60);
+      if (!pages.includes(path)) return url === '/' ? page('Home', pages) : undefined;
+      if (!view) return page(path.slice(6), [`<p>${text}</p>`, '?view=log']);
+      if (view === 'view=log') return page(path.slice(6), ['?change=812']);
+      const lines = [prose(url, 12), `${text.split(' ', 14).join(' ')} perhaps`];
+      return page(
+        `${path.slice(6)}: changes`,
+        lines.map((line) => `<p>${line}</p>`),
+      );
+    });
+    expect((await walk(site.origin)).listed.filter((path) => !path.endsWith('=log'))).toEqual(['/', ...pages]);
+  });
+
+  test('a page size that differs from another by a number, and is no further page', async () => {
+    const rows = range(8).map((number) => `<p>${prose(number, 8)}</p>`);
+    const site = await serve((request) => {
+      const size = Number(query(request).size ?? 8);
+      if (!/^\/(log\?|$)/.test(request.url)) return undefined;
+      return page('Log', [...rows.slice(0, size), ...(size > 2 ? [`/log?size=${size / 2}`] : [])]);
+    });
+    expect((await walk(site.origin)).listed).toEqual(['/']);
+  });
+
+  test("a script's not-found page, though some dead links look like views of the script", async () => {
+    const [live, dead] = [range(8).map(word), range(6, 20).map(word)];
+    const item = (name) => `/shop.php?item=${name}`;
+    const front = (title, links) => page(title, [`<p>${prose(title)}</p>`, ...links]);
+    const site = await serve((request) => {
+      const { item: name } = query(request);
+      if (request.url === '/') return page('Home', [...dead.slice(0, 2).map(item), '/shop.php']);
+      if (request.url === '/shop.php') return front('Shop', [...live.map(item), item(dead[2]), '/shop.php?page=2']);
+      if (request.url === '/shop.php?page=2') return front('Shop 2', dead.map(item));
+      return name && front(live.includes(name) ? name : 'Nicht gefunden', [`<p>${name}</p>`]);
+    });
+    const { verdicts } = await walk(site.origin);
+    expect(dead.map((name) => verdicts[item(name)])).toEqual(dead.map(() => 'soft-404'));
+  });
+
+  test('the home page in other languages, though their boxes of links are the first to show some posts', async () => {
+    const site = await serve(({ url }) => {
+      const footer = `<p>${prose('footer')}</p>`;
+      if (url.startsWith('/post/')) return page(url, [`<p>${prose(url)}</p>`, footer]);
+      const box = range(3).map((number) => `/post/${prose(url + number, 1)}`);
+      return /^\/(\?|$)/.test(url) ? page('Home', ['/?language=de', '/?language=fr', ...box, footer]) : undefined;
+    });
+    const { listed } = await walk(site.origin);
+    expect(listed).toHaveLength(10);
+    expect(listed.filter((path) => path.includes('?'))).toEqual([]);
   });
 });

@@ -1,10 +1,8 @@
 import { linkId, type UrlId } from '../../store/fetch-record.js';
 import type { LinkGraph } from '../../store/link-graph.js';
 import { parametersOf } from '../../url/parameters.js';
-import { isDated, turnsPage } from '../url-shape.js';
+import { isDated, numbersOf, turnsPage } from '../url-shape.js';
 import { compareItems, type RoleRule } from './rule.js';
-
-const numbersOf = (key: string): number[] => (key.match(/\d+/g) ?? []).map(Number);
 
 /** Pages count up from 1 or from the page in hand, and offsets in equal steps. Other numbers side by side are ids. */
 function isOneOfChoices(key: string, referrer: UrlId, graph: LinkGraph): boolean {

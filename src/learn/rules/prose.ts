@@ -1,5 +1,5 @@
-import { NONE } from '../../store/fetch-record.js';
-import { hashCount, namesSamePage, turnsPage } from '../url-shape.js';
+import { linkId, NONE } from '../../store/fetch-record.js';
+import { hashCount, hashesOf, namesSamePage, shareHash, turnsPage } from '../url-shape.js';
 import type { Page, RoleRule, SiteEvidence } from './rule.js';
 
 /** A page that repeats this much of the page whose title and name it has is that page with something added. */
@@ -8,11 +8,14 @@ const REPEATED_WORDS = 20;
 /** A template shows views when this share of its pages do, of at least so many. */
 const VIEWS = { share: 0.75, pages: 8 };
 
-/** A commit or a search may have shown a page's text first, but the page has the name and the plain URL. */
-function isQuoted({ key, lender, borrowed, titleOwner, isVouchedFor }: Page, { graph }: SiteEvidence): boolean {
-  if (borrowed < REPEATED_WORDS || titleOwner !== NONE || !isVouchedFor) return false;
-  const isBare = (url: string): boolean => !url.includes('?') && hashCount(url) === 0;
-  return isBare(key) && !isBare(graph.key(lender)) && !namesSamePage(key, graph.key(lender));
+/** A commit or a search may have shown a page's text first, but the page has the name. */
+function isQuoted({ id, key, lender, borrowed, titleOwner, isVouchedFor }: Page, { graph }: SiteEvidence): boolean {
+  if (borrowed < REPEATED_WORDS || titleOwner !== NONE) return false;
+  const other = graph.key(lender);
+  if (namesSamePage(key, other) || shareHash(key, other)) return false;
+  if (isVouchedFor && !key.includes('?') && hashCount(key) === 0) return other.includes('?') || hashCount(other) > 0;
+  // Any other may be a search itself, which would link to what it quotes.
+  return hashesOf(other).length > 0 && !graph.links(id).some((link) => shareHash(graph.key(linkId(link)), other));
 }
 
 /** A page with sentences or a picture of its own is a real page. */
@@ -21,10 +24,11 @@ export const prose: RoleRule = (page, site) => {
   const { id, key, lender, borrowed } = page;
   if (isQuoted(page, site)) return 'content';
   if (page.prose * 2 <= page.edits) return undefined;
-  // The first diff of a page shows old words that no other page has shown yet.
+  // A diff shows old words that no other page has shown yet. Unlike a reply that quotes, no real page links to it.
   const { views, pages } = site.templates.current(id) ?? site.templates.of(id);
   const isAmongViews = pages >= VIEWS.pages && views >= pages * VIEWS.share;
-  if (isAmongViews && page.edits > 0 && lender !== NONE && namesSamePage(key, graph.key(lender))) return undefined;
+  const mayBeDiff = isAmongViews || (!page.isVouchedFor && page.prose <= page.edits);
+  if (mayBeDiff && page.edits > 0 && lender !== NONE && namesSamePage(key, graph.key(lender))) return undefined;
   // Past two filters, even new sentences are only the filters' names.
   if (key.includes('?') && site.extensions.parentCount(key) > 2) return undefined;
   if (

@@ -42,7 +42,7 @@ export const itemCount = (id: UrlId, { roles, linkNoise }: SiteEvidence): number
 
 /** Whether a page is a step of its own on the way to real pages, and not a known page that happened to show them first. */
 export const isWayOn = ({ id, sharesText, titleOwner }: Page, site: SiteEvidence): boolean =>
-  site.leadsOn(id) && (!sharesText || titleOwner === site.home);
+  site.leadsOn(id) && (!sharesText || (titleOwner === site.home && site.titles.isSiteWide(id)));
 
 /** How the pages that one list links to differ from those of another. */
 export function compareItems(
