@@ -56,6 +56,7 @@ function costOfPage(id: UrlId, site: Knowledge): number {
 function isPartOfListing(id: UrlId, { graph, templates, classifier: { roles } }: Knowledge): boolean {
   const referrer = graph.referrer(id);
   if (referrer === NONE || roles.of(referrer) === 'content' || !isDated(graph.key(referrer))) return false;
+  if (templates.areSame(id, referrer)) return false;
   return templates.current(id)?.account.hasOriginals === false && templates.of(referrer).account.hasOriginals;
 }
 
