@@ -6,6 +6,7 @@ import { collect } from '../../src/parse/html/collector.js';
 import { FORM } from '../../src/parse/html/tag.js';
 import { Tokens } from '../../src/parse/html/tokens.js';
 import { ELEMENTS, OTHER_ELEMENT } from '../../src/parse/html/vocabulary.js';
+import { BLOCK, BlockCursor } from '../../src/parse/text/blocks.js';
 import { BUFFER_LENGTH, TextBuffer } from '../../src/parse/text/buffer.js';
 
 /** Lists tokens, with neighbouring pieces of text joined. */
@@ -111,6 +112,15 @@ test('a block hashes alike wherever a tag cuts its text, and however long it is'
     expect(collect(`<p>${text.slice(0, cut)}<b>${text.slice(cut)}`).blocks).toEqual(collect(`<p>${text}`).blocks);
   });
   fc.assert(property, { seed: 8, numRuns: 300 });
+});
+
+test('a clock makes no table of figures, but a timetable does', () => {
+  const hasTable = (html) => {
+    for (const block = new BlockCursor(collect(html).blocks); block.next(); ) if (block.bits & BLOCK.table) return true;
+    return false;
+  };
+  expect(hasTable('<p>No events<p>Made on 14.03.2024 at 18:27:05')).toBe(false);
+  expect(hasTable(['08:15', '09:20', '11:05', '14:30', '17:25'].map((time) => `<td>${time}`).join(''))).toBe(true);
 });
 
 test('a tag that the page breaks off in is no text', () => {

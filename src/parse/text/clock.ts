@@ -1,5 +1,5 @@
 /** Longer markup than this holds a sentence, and no clock. */
-export const MAX_CLOCK_LENGTH = 200;
+const MAX_CLOCK_LENGTH = 200;
 const MAX_WORDS = 10;
 const TIME = /\b\d\d?:\d\d(?::\d\d)?/g;
 /** Words that speak of the present, in the main languages of the web. */
@@ -18,6 +18,7 @@ function showsToday(text: string): boolean {
 
 /** Whether a short block may tell the time, the date or an age. Two times are opening hours. */
 export function mayBeClock(html: string): boolean {
+  if (html.length > MAX_CLOCK_LENGTH) return false;
   const text = html.replace(/<[^>]*>/g, ' ').trim();
   if (text.split(/\s+/).length > MAX_WORDS) return false;
   const times = text.match(TIME)?.length ?? 0;

@@ -1,5 +1,5 @@
 import type { TextBuffer } from './buffer.js';
-import { MAX_CLOCK_LENGTH, mayBeClock } from './clock.js';
+import { mayBeClock } from './clock.js';
 import { IN_CALENDAR, marksOf } from './known-words.js';
 import { DIGITS, hashOf, LETTERS, mix, WordScanner } from './words.js';
 
@@ -91,8 +91,7 @@ export class ContentBuilder {
       if (makeup & DIGITS) hasNumber = true;
       if (makeup === LETTERS && !(marksOf(word) & IN_CALENDAR)) wording = mix(wording, word);
     }
-    const isShort = hasNumber && this.#end - this.#start <= MAX_CLOCK_LENGTH;
-    const isClock = isShort && mayBeClock(this.#page.text.slice(this.#start, this.#end));
+    const isClock = hasNumber && mayBeClock(this.#page.text.slice(this.#start, this.#end));
     const kind = isClock ? BLOCK_KIND.clock : BLOCK_KIND.text;
     this.#blocks.push({ text: scanner.hash, wording, zone: this.#zone, kind });
   }

@@ -1,5 +1,6 @@
 import { BLOCK, type Blocks, FIELDS, headerOf } from './blocks.js';
 import type { TextBuffer } from './buffer.js';
+import { mayBeClock } from './clock.js';
 import { ContentBuilder, ZONES, type Zone } from './content.js';
 import { IN_CALENDAR, IN_TITLE, IN_URL, marksOf, markWord, startPage } from './known-words.js';
 import { DIGITS, GAP, hashOf, LETTERS, MAX_WORDS, mix, REFERENCE, WordScanner } from './words.js';
@@ -11,6 +12,8 @@ const MAX_IMAGES = 200;
 /** A page with this many small numbers out of sequence is a table of figures, and no calendar. */
 const MIN_FIGURES = 4;
 const FIGURES_PLACE = -1;
+/** A page with more blocks that tell a time is a timetable. */
+const MAX_CLOCKS = 2;
 
 const scanner = new WordScanner();
 const output = new Int32Array((MAX_BLOCKS + MAX_IMAGES + 2) * FIELDS + MAX_SHINGLES.page);
@@ -36,9 +39,14 @@ export class PageText {
   #figures = 0;
   #figureCount = 0;
   #lastFigure = 0;
+  #clockCount = 0;
 
   // The block that is open.
   #place = 0;
+  /** Where its text lies in the page. */
+  #start = 0;
+  #end = 0;
+  readonly #smallNumbers: number[] = [];
   #isTitle = false;
   #hasLink = false;
   readonly #images: string[] = [];
@@ -51,6 +59,8 @@ export class PageText {
   }
 
   add(start: number, end: number): void {
+    if (scanner.hash === 0) this.#start = start;
+    this.#end = end;
     scanner.length = this.length;
     this.#page.feed(scanner, start, end);
     this.length = scanner.length;
@@ -94,6 +104,7 @@ export class PageText {
     scanner.endWord();
     if (this.#images.length > 0) this.#writeImages();
     if (scanner.count > 0) this.#writeWords();
+    if (this.#smallNumbers.length > 0) this.#addSmallNumbers(this.#smallNumbers.splice(0));
     this.#isTitle = this.#hasLink = false;
     scanner.clear();
   }
@@ -127,7 +138,7 @@ export class PageText {
       if (makeup !== LETTERS) {
         if (marks & IN_URL) continue;
         const isDay = makeup === DIGITS && word >= 0 && word <= 31;
-        if (isDay && !(bits & (BLOCK.heading | BLOCK.teaser))) this.#addSmallNumber(word);
+        if (isDay && !(bits & (BLOCK.heading | BLOCK.teaser))) this.#smallNumbers.push(word);
         if (isDay || (makeup === DIGITS && word >= 1900 && word < 2200)) continue;
         gist = mix(gist, word);
         bits |= BLOCK.figures;
@@ -151,12 +162,20 @@ export class PageText {
     this.#blockCount++;
   }
 
-  #addSmallNumber(number: number): void {
-    if (number !== this.#lastFigure + 1 && number !== 1) {
-      this.#figures = mix(this.#figures + 1, number);
-      this.#figureCount++;
+  #addSmallNumbers(numbers: number[]): void {
+    // A clock would give every empty page a table of its own.
+    const mayTick = numbers.length > 1 && this.#clockCount < MAX_CLOCKS;
+    if (mayTick && mayBeClock(this.#page.text.slice(this.#start, this.#end))) {
+      this.#clockCount++;
+      return;
     }
-    this.#lastFigure = number;
+    for (const number of numbers) {
+      if (number !== this.#lastFigure + 1 && number !== 1) {
+        this.#figures = mix(this.#figures + 1, number);
+        this.#figureCount++;
+      }
+      this.#lastFigure = number;
+    }
   }
 
   #writeImages(): void {
