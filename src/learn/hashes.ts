@@ -1,6 +1,6 @@
 import { NONE, type UrlId } from '../store/fetch-record.js';
 import type { LinkGraph } from '../store/link-graph.js';
-import { complexityOf, hashesOf, shareHash } from './url-shape.js';
+import { complexityOf, hashCount, hashesOf, shareHash, turnsPage } from './url-shape.js';
 
 /** Short and long forms of a hash agree in their first seven digits. */
 const prefixOf = (hash: string): number => Number.parseInt(hash.slice(0, 7), 16);
@@ -21,9 +21,11 @@ export class Hashes {
     }
   }
 
-  /** Whether a URL has the hash of a plainer one, or of the page that links to it. */
+  /** Whether a URL has the hash of a plainer one, or of the page that links to it. A list's further pages do not count. */
   isReused(id: UrlId, referrer: UrlId): boolean {
     const key = this.#graph.key(id);
+    const from = referrer === NONE ? '' : this.#graph.key(referrer);
+    if (hashCount(key) === hashCount(from) && shareHash(key, from) && turnsPage(key, from)) return false;
     const isSource = (other: UrlId): boolean => other !== NONE && shareHash(key, this.#graph.key(other));
     return hashesOf(key).some((hash) => {
       const plainest = this.#plainest.get(prefixOf(hash)) ?? id;

@@ -615,4 +615,20 @@ describe('junk is left out', () => {
     expect(listed).toHaveLength(10);
     expect(listed.filter((path) => path.includes('?'))).toEqual([]);
   });
+
+  test('the further pages of a list that is named by a hash, though other URLs with hashes are copies', async () => {
+    const hashOf = (number) => createHash('sha1').update(String(number)).digest('hex').slice(0, 10);
+    const [list, items] = [`/shelf/${hashOf('shelf')}/`, range(60).map((number) => `/item/${hashOf(number)}/`)];
+    const site = await serve(({ url }) => {
+      const item = items.find((one) => url.startsWith(one));
+      if (item)
+        return page(prose(item, 3), [`<p>${prose(item)}</p>`, ...range(3).map((n) => `${item}?skin=${word(n)}`)]);
+      const number = url === list ? 1 : Number(/^page\/(\d+)\/$/.exec(url.slice(list.length))?.[1]);
+      const pager = range(29, 2).map((other) => `${list}page/${other}/`);
+      if (number <= 30) return page('Shelf', [...items.slice(number * 2 - 2, number * 2), ...pager]);
+      // Only the list's ninth page links to this item.
+      return url === '/' ? page('Home', [...items.toSpliced(16, 1), list]) : undefined;
+    });
+    expect((await walk(site.origin)).listed).toEqual(expect.arrayContaining(items));
+  });
 });
