@@ -41,11 +41,11 @@ export class StatedDates {
   /** A run of times that holds most pages must hold the middle one, so it is grown from there. */
   #findBuild(): { from: number; to: number } | undefined {
     const { graph, run } = this.#crawled;
-    const timesOf = (test: (id: UrlId) => boolean): Uint32Array =>
-      Uint32Array.from(
-        graph.where((id) => test(id) && this.#headerTime(id) > 0),
-        (id) => this.#headerTime(id),
-      ).sort();
+    // A typed array's `from` and `filter` would first list a million times on the heap.
+    const timesOf = (test: (id: UrlId) => boolean): Uint32Array => {
+      const ids = graph.where((id) => test(id) && this.#headerTime(id) > 0);
+      return new Uint32Array(ids.length).map((_, index) => this.#headerTime(ids[index])).sort();
+    };
     const pages = timesOf((id) => graph.kind(id) === 'page');
     if (pages.length === 0) return undefined;
     const all = timesOf((id) => isReadable(graph.kind(id)));
@@ -54,7 +54,7 @@ export class StatedDates {
     while (first > 0 && all[first] - all[first - 1] <= DEPLOY.seconds) first--;
     while (last < all.length - 1 && all[last + 1] - all[last] <= DEPLOY.seconds) last++;
     const [from, to] = [all[first], all[last]];
-    const shared = pages.filter((seconds) => seconds >= from && seconds <= to).length;
+    const shared = pages.reduce((count, seconds) => count + Number(seconds >= from && seconds <= to), 0);
     return shared > pages.length / 2 && (run.folder || shared >= DEPLOY.pages) ? { from, to } : undefined;
   }
 }
