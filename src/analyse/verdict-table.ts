@@ -9,13 +9,12 @@ export class VerdictTable {
   readonly originals = new Map<UrlId, UrlId>();
   readonly #verdicts: Uint8Array;
   readonly #details: string[];
-  /** A line each. Pages with the same single warning share one string. */
-  readonly #warnings: string[];
+  /** A line each, from the first warning on. Pages with the same single warning share one string. */
+  #warnings: string[] = [];
 
   constructor(size: number) {
     this.#verdicts = new Uint8Array(size);
     this.#details = new Array(size).fill('');
-    this.#warnings = new Array(size).fill('');
   }
 
   set(id: UrlId, [verdict, detail, original]: Decision): void {
@@ -25,6 +24,7 @@ export class VerdictTable {
   }
 
   warn(id: UrlId, warning: string): void {
+    if (this.#warnings.length === 0) this.#warnings = new Array(this.#details.length).fill('');
     const line = warning.replaceAll('\n', ' ');
     this.#warnings[id] = this.#warnings[id] ? `${this.#warnings[id]}\n${line}` : line;
   }

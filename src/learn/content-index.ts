@@ -69,23 +69,21 @@ export type Outranks = (page: UrlId, owner: UrlId) => boolean;
 interface Summary {
   signature: number;
   check: number;
-  words: number;
 }
 
 function summaryOf(blocks: Blocks): Summary {
-  const summary = { signature: 1, check: 1, words: 0 };
+  const summary = { signature: 1, check: 1 };
   // Sums, so that rows in another order make no other page.
   for (const block = new BlockCursor(blocks); block.next(); ) {
     summary.signature = (summary.signature + Math.imul(block.text, block.text | 1)) | 0;
     summary.check = (summary.check + mix(block.text, 1)) | 0;
-    summary.words += block.words;
   }
   return summary;
 }
 
 /** Gives each block of text, and each run of words, to one page: the first to show it, unless a plainer one does too. */
 export class ContentIndex {
-  /** How many words each page has, its own or not. */
+  /** How many words each page has whose blocks were added, its own or not. */
   readonly wordCounts = new Integers();
   readonly #checks = new Integers();
   readonly #outranks: Outranks;
@@ -103,18 +101,20 @@ export class ContentIndex {
   addWhole(page: UrlId, blocks: Blocks): UrlId {
     const summary = summaryOf(blocks);
     this.#checks.set(page, summary.check);
-    this.wordCounts.set(page, summary.words);
     this.#claim(summary.signature, page, 0, this.#outranks);
     return this.#twinOf(page, summary);
   }
 
   addBlocks(page: UrlId, blocks: Blocks, outranks = this.#outranks): void {
+    let words = 0;
     for (const block = new BlockCursor(blocks); block.next(); ) {
+      words += block.words;
       const teaser = block.bits & BLOCK.teaser ? TEASER : 0;
       if (!this.#claim(block.text, page, teaser, outranks)) continue;
       if (block.gist !== 0) this.#claim(block.gist, page, teaser, outranks);
       for (let at = block.start; at < block.end; at++) this.#claim((blocks[at] as number) | 1, page, teaser, outranks);
     }
+    this.wordCounts.set(page, words);
   }
 
   /** Counts a page among those that show other pages' blocks, where `counts` says that it is no mere copy of them. */

@@ -47,9 +47,11 @@ export class LinkGraph {
 
   /** The seen URLs that pass a test. Unlike `filter`, it leaves no garbage on the heap. */
   where(test: (id: UrlId) => boolean): UrlIds {
-    const ids = new Integers();
-    for (const id of this.seen) if (test(id)) ids.push(id);
-    return ids.view() as unknown as UrlIds;
+    const { seen } = this;
+    const ids = new Int32Array(seen.length);
+    let count = 0;
+    for (let index = 0; index < seen.length; index++) if (test(seen[index])) ids[count++] = seen[index];
+    return ids.subarray(0, count) as unknown as UrlIds;
   }
 
   pagesWhere(test: (id: UrlId) => boolean): UrlId[] {
