@@ -20,7 +20,8 @@ export function folder() {
 export function start(args, { cwd = folder(), env = {}, scratch = folder(), node = [] } = {}) {
   const child = spawn(process.execPath, [...node, CLI, ...args], {
     cwd,
-    env: { ...process.env, TMPDIR: scratch, ...env },
+    // Tests look for leftovers in `scratch`, where newer Nodes would keep their compile cache.
+    env: { ...process.env, TMPDIR: scratch, NODE_DISABLE_COMPILE_CACHE: '1', ...env },
   });
   onTestFinished(() => child.kill('SIGKILL'));
   const output = { stdout: '', stderr: '' };
