@@ -25,11 +25,10 @@ export class Hashes {
   isReused(id: UrlId, referrer: UrlId): boolean {
     const key = this.#graph.key(id);
     const from = referrer === NONE ? '' : this.#graph.key(referrer);
-    if (hashCount(key) === hashCount(from) && shareHash(key, from) && turnsPage(key, from)) return false;
-    const isSource = (other: UrlId): boolean => other !== NONE && shareHash(key, this.#graph.key(other));
+    if (shareHash(key, from)) return hashCount(key) !== hashCount(from) || !turnsPage(key, from);
     return hashesOf(key).some((hash) => {
       const plainest = this.#plainest.get(prefixOf(hash)) ?? id;
-      return isSource(referrer) || (this.#isPlainer(plainest, id) && isSource(plainest));
+      return this.#isPlainer(plainest, id) && shareHash(key, this.#graph.key(plainest));
     });
   }
 

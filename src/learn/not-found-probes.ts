@@ -50,7 +50,7 @@ function groupsThatEndAlike({ graph, classifier: { roles, titles } }: Knowledge)
   const titleOf = (id: UrlId): number => titles.texts.at(graph.landing(id).id);
   const isDoubtful = (id: UrlId): boolean =>
     roles.of(id) !== 'content' && roles.of(id) !== 'missing' && roles.vouchers(id) > 0;
-  const doubtful = new Set(graph.pagesWhere(isDoubtful).map(titleOf));
+  const doubtful = new Set(Array.from(graph.pagesWhere(isDoubtful), titleOf));
   const linked = graph.pagesWhere(
     (id) => roles.of(id) !== 'missing' && doubtful.has(titleOf(id)) && graph.kind(graph.referrer(id)) !== 'redirect',
   );

@@ -29,7 +29,7 @@ export async function review(site: Knowledge): Promise<void> {
 
   // A server that builds every page as it builds a missing one has no other pages to give.
   const isOther = (id: UrlId): boolean => id !== home && !graph.isOrphan(id) && roles.originals.get(id) !== home;
-  const real = graph.where((id) => graph.kind(id) === 'page' && isOther(id) && roles.of(id) !== 'missing');
+  const real = graph.pagesWhere((id) => isOther(id) && roles.of(id) !== 'missing');
   if (real.length === 0) for (const id of graph.pagesWhere(isOther)) roles.set(id, 'thin', id);
   for (const id of graph.pagesWhere((id) => id !== home && roles.originals.has(id))) chooseOriginal(id, site);
 }

@@ -54,8 +54,8 @@ export class LinkGraph {
     return ids.subarray(0, count) as unknown as UrlIds;
   }
 
-  pagesWhere(test: (id: UrlId) => boolean): UrlId[] {
-    return [...this.where((id) => this.kind(id) === 'page' && test(id))];
+  pagesWhere(test: (id: UrlId) => boolean): UrlIds {
+    return this.where((id) => this.kind(id) === 'page' && test(id));
   }
 
   key(id: UrlId): UrlKey {

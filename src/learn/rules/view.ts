@@ -115,8 +115,10 @@ function isEntryOf({ id, key, borrowed, edits }: Page, collection: UrlId, site: 
   if (!isPlain(folder) || !isBeneath(key) || !showsText || edits > 0) return false;
   // Every page's `print` or `history` is a word of the template.
   if (!/[#*][^/]*\/?$/.test(site.templates.patterns.of(key))) return false;
-  const entries = graph.links(collection).filter((link) => isBeneath(graph.key(linkId(link))));
-  return entries.length >= MIN_ENTRIES && borrowed * MIN_ENTRIES <= site.wordCount(collection);
+  if (borrowed * MIN_ENTRIES > site.wordCount(collection)) return false;
+  // Every entry asks, so the count stops as soon as it is enough.
+  let entries = 0;
+  return graph.links(collection).some((link) => isBeneath(graph.key(linkId(link))) && ++entries >= MIN_ENTRIES);
 }
 
 /** A page that shows another page sorted, printed, in part or as it once was. A selection of its items is a list. */

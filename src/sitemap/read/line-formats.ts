@@ -24,7 +24,8 @@ function served(method: string | undefined, target: string, status: string | und
 const COMBINED = /^(?:(\S+:\d+) (?=\S+ \S+ \S+ \[))?[^"[]*\[[^\]]+\] "((?:[^"\\]|\\.)*)" (\d{3}) /;
 
 /** The server writes a byte outside ASCII as \xHH. */
-const unescaped = (target: string): string => target.replace(/\\x([\da-f]{2})/gi, '%$1').replace(/\\(["\\])/g, '$1');
+const withoutLogEscapes = (target: string): string =>
+  target.replace(/\\x([\da-f]{2})/gi, '%$1').replace(/\\(["\\])/g, '$1');
 
 const combinedLog = (site: OwnSite): LineReader => ({
   isLog: true,
@@ -32,7 +33,7 @@ const combinedLog = (site: OwnSite): LineReader => ({
     const [, host, request, status] = COMBINED.exec(line) ?? [];
     if (request === undefined) return undefined;
     const [, method, target = ''] = /^(\S+) (.*?)(?: HTTP\/[\d.]+)?$/.exec(request) ?? [];
-    return site.join(host, served(method, target.includes('\\') ? unescaped(target) : target, status));
+    return site.join(host, served(method, target.includes('\\') ? withoutLogEscapes(target) : target, status));
   },
 });
 
